@@ -1,0 +1,1 @@
+"""First Strike: a Discord bot that referees tabletop fights."""
