@@ -1,0 +1,1 @@
+"""What every game shares: sheets, encounters, turns, facts, and the shape of a ruleset."""

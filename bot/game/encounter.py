@@ -1,0 +1,161 @@
+"""The state of one fight: the single document that is saved, changed and undone."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any, Literal, TypeVar
+
+from pydantic import Field
+
+from bot.errors import UserError
+from bot.game.names import MAX_NAME, fold
+from bot.game.sheet import Sheet, Stored
+
+S = TypeVar("S", bound=Stored)
+
+MAX_COMBATANTS = 200
+MAX_INITIATIVE = 1000
+
+
+class Side(StrEnum):
+    PARTY = "party"
+    ENEMY = "enemy"
+    NEUTRAL = "neutral"
+
+
+class Slotted(Stored):
+    """State with one slot whose shape belongs to the ruleset."""
+
+    slot: Any = None
+
+    def state(self, kind: type[S]) -> S:
+        """The ruleset's own state, validated on first use. Changes to it are saved."""
+        state = self.slot if isinstance(self.slot, kind) else kind.model_validate(self.slot or {})
+        self.slot = state
+        return state
+
+
+class Budget(Stored):
+    """What has been spent since the turn or round numbered `opened`, in the ruleset's own units."""
+
+    opened: int = 0
+    spent: dict[str, int] = Field(default_factory=dict)
+
+    def used(self, unit: str) -> int:
+        return self.spent.get(unit, 0)
+
+    def spend(self, unit: str, amount: int = 1) -> None:
+        self.spent[unit] = self.used(unit) + amount
+
+
+class Hit(Stored):
+    """The latest attack that hit a combatant, for a reaction to amend. `lost` is what it took from each pool."""
+
+    attacker: str
+    total: int
+    lost: dict[str, int]
+    serial: int
+
+
+class Offer(Stored):
+    """A reaction or follow-up on offer as a button, which runs the `/act` that it is filed under.
+
+    With a `prompt`, the button first asks for a line of text. `stamp` ties it to the action that made it.
+    """
+
+    label: str
+    stamp: int
+    target: str | None = None
+    weapon: str | None = None
+    amount: int | None = None
+    prompt: str | None = None
+
+
+class Combatant(Sheet, Slotted):
+    """A sheet in a fight.
+
+    `player` owns it and `controller` stands in for them. Among equal initiatives the higher `tiebreak` goes first.
+    `lap` is the last time through the order in which it had its turn.
+    """
+
+    id: str = ""
+    side: Side = Side.ENEMY
+    character: int | None = None
+    player: int | None = None
+    controller: int | None = None
+    hidden: bool = False
+    away: bool = False
+    group: str | None = None
+    initiative: int | None = None
+    tiebreak: int = 0
+    lap: int = 0
+    delayed: bool = False
+    budget: Budget = Field(default_factory=Budget)
+    last_weapon: str | None = None
+    last_hit: Hit | None = None
+    offers: dict[str, Offer] = Field(default_factory=dict)
+
+    @property
+    def number(self) -> int:
+        """Its place in the order of joining."""
+        return int(self.id)
+
+    def answers_to(self, user: int | None) -> bool:
+        return user is not None and user in (self.player, self.controller)
+
+
+class Encounter(Slotted):
+    """A fight, a draft of one, or (`camp`) a campaign's characters between fights.
+
+    `round` is 0 until the first begins. `step` is the phase or pass within it, `lap` counts times through the
+    order, and `serial` goes up with every turn or phase, so that a button can tell whether its own has passed.
+    """
+
+    format: Literal[1] = 1
+    game: str
+    name: str = ""
+    status: Literal["draft", "running", "ended", "camp"] = "running"
+    round: int = 0
+    step: int = 0
+    lap: int = 0
+    serial: int = 0
+    turn: list[str] = Field(default_factory=list)
+    joined: int = 0
+    combatants: dict[str, Combatant] = Field(default_factory=dict)
+
+    @property
+    def roster(self) -> list[Combatant]:
+        """Everyone, in the order they joined."""
+        return sorted(self.combatants.values(), key=lambda combatant: combatant.number)
+
+    @property
+    def up(self) -> list[Combatant]:
+        """Whose turn it is: one combatant, a group, or nobody."""
+        return self.among(self.turn)
+
+    def among(self, ids: Iterable[str]) -> list[Combatant]:
+        """Those of the ids that are still in the fight."""
+        return [self.combatants[key] for key in ids if key in self.combatants]
+
+    def named(self, name: str) -> Combatant | None:
+        wanted = fold(name)
+        return next((combatant for combatant in self.combatants.values() if fold(combatant.name) == wanted), None)
+
+    def numbered(self, name: str, count: int) -> list[str]:
+        """The next `count` free names of the form `Goblin 1`, `Goblin 2`."""
+        taken, stem = {fold(combatant.name) for combatant in self.combatants.values()}, name[: MAX_NAME - 4].rstrip()
+        names = (f"{stem} {number}" for number in range(1, len(taken) + count + 1))
+        return [name for name in names if fold(name) not in taken][:count]
+
+    def require_room(self, count: int) -> None:
+        if len(self.combatants) + count > MAX_COMBATANTS:
+            raise UserError(f"An encounter holds at most {MAX_COMBATANTS} combatants. Add fewer, or remove some first.")
+
+    def add(self, sheet: Sheet, *, side: Side = Side.ENEMY) -> Combatant:
+        """Put a copy of a sheet in the fight, numbering its name if that is taken. It has no initiative yet."""
+        self.require_room(1)
+        self.joined += 1
+        combatant = Combatant(**sheet.model_dump(include=set(Sheet.model_fields)), id=str(self.joined), side=side)
+        if self.named(sheet.name):
+            combatant.name = self.numbered(sheet.name, 1)[0]
+        self.combatants[combatant.id] = combatant
+        return combatant

@@ -1,0 +1,126 @@
+"""What a rule returns: an account of what happened, in plain text and numbers.
+
+A fact mentions a combatant by holding the combatant itself, never its name, so that each audience can be shown
+only what it may know.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from typing import TypeAlias
+
+from bot.game.encounter import Combatant
+from bot.game.modifiers import Defence, Roll, Stack
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    """Part of a line that only those who may read `owner`'s numbers are shown. Others get `otherwise`."""
+
+    owner: Combatant
+    shown: str | Roll
+    otherwise: str = ""
+
+
+Part: TypeAlias = str | Combatant | Secret | Roll | Stack
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One statement, under a short `label` such as Damage. Whoever cannot see someone in it gets none of it."""
+
+    parts: tuple[Part, ...]
+    label: str = ""
+
+
+def say(*parts: Part, label: str = "") -> Line:
+    """A line whose parts are joined as they are: `say(orc, " is knocked down")`."""
+    return Line(parts, label)
+
+
+class Verdict(StrEnum):
+    CRITICAL = "critical hit"
+    HIT = "hit"
+    MISS = "miss"
+    FUMBLE = "fumble"
+    SAVED = "saved"
+    CAUGHT = "failed save"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What an attack did to one target.
+
+    `working` (labelled Critical, Damage, Save...) gives away the attacker's numbers, so it is withheld when the
+    attacker is hidden. `effects` say what became of the target. `damage` is what it took, if any was dealt.
+    """
+
+    target: Combatant
+    verdict: Verdict
+    roll: Roll | None = None
+    defence: Defence | None = None
+    working: tuple[Line, ...] = ()
+    damage: int | None = None
+    effects: tuple[Line, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Attack:
+    """One attack or spell. Rolls and working that all its outcomes share are shown once."""
+
+    attacker: Combatant
+    weapon: str
+    outcomes: tuple[Outcome, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """A check or save. `subject` reads like "see check"; `against` like "20", or a defence or an opposing roll."""
+
+    who: Combatant
+    subject: str
+    roll: Roll | None
+    against: Line | None = None
+    verdict: str = ""
+    success: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Chances:
+    """The exact odds of an attack that was not rolled. `damage` is the mean per attack, misses included."""
+
+    attacker: Combatant
+    weapon: str
+    target: Combatant
+    dice: str
+    stack: Stack
+    defence: Defence | None
+    hit: Fraction
+    critical: Fraction | None
+    damage: Fraction | None
+    notes: tuple[str, ...] = ()
+
+
+Fact: TypeAlias = Line | Attack | Check | Chances
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """How a creature is doing. Anyone may know `word`; `numbers` and `share` (0 to 1) are secrets of its sheet."""
+
+    word: str
+    numbers: str
+    share: float | None
+    defeated: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Appraisal:
+    """A property line priced item by item. `implied` items were left out and take their default."""
+
+    properties: str
+    items: tuple[tuple[str, int], ...]
+    implied: tuple[tuple[str, int], ...]
+    total: int
+    contradictions: tuple[str, ...]
+    critical: Fraction

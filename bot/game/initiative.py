@@ -1,0 +1,183 @@
+"""Turns taken in order of initiative."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+
+from bot.errors import UserError
+from bot.game.clock import Clock, refresh
+from bot.game.conditions import count_down, expire
+from bot.game.context import Context, Request
+from bot.game.encounter import MAX_INITIATIVE, Combatant, Encounter
+from bot.game.facts import Line, Secret, say
+from bot.game.modifiers import Roll
+
+Seat = list[Combatant]
+"""Those who share one turn: a group, or a combatant alone."""
+
+
+class Initiative(Clock):
+    """Highest first. The turn goes to the first in order who has not had one this lap, so no edit skips anybody."""
+
+    @abstractmethod
+    def roll(self, ctx: Context, combatant: Combatant) -> Roll:
+        """Roll one initiative."""
+
+    def break_tie(self, ctx: Context, tied: list[Seat]) -> list[Line]:
+        """Order seats that share an initiative with `rank`. They come in the order they joined, which is the default.
+
+        Put everyone involved in one line, so that it is withheld whole if one of them is hidden.
+        """
+        rank(tied)
+        return []
+
+    def takes_turn(self, ctx: Context, combatant: Combatant) -> bool:
+        """Whether a combatant has a turn at all in this lap. Asked once a lap, as its place comes up."""
+        return True
+
+    def next_lap(self, ctx: Context) -> list[Line]:
+        """Everyone has had their turn. Unless the game has passes, that ends the round."""
+        return self.next_round(ctx)
+
+    def turn_started(self, ctx: Context, combatant: Combatant) -> list[Line]:
+        """The game's upkeep as a turn begins, for the away too but not for the defeated."""
+        return []
+
+    def turn_ended(self, ctx: Context, combatant: Combatant) -> list[Line]:
+        """The game's upkeep as a turn ends, before conditions run out."""
+        return []
+
+    def seats(self, encounter: Encounter) -> list[Seat]:
+        return sorted(seated(encounter.roster), key=lambda seat: (-(seat[0].initiative or 0), -seat[0].tiebreak))
+
+    def order(self, encounter: Encounter) -> list[Combatant]:
+        return [combatant for seat in self.seats(encounter) for combatant in seat]
+
+    def roll_for(self, ctx: Context, seat: Seat) -> Line:
+        """Roll a seat's initiative and give it to each of its members."""
+        roll = self.roll(ctx, seat[0])
+        score = max(-MAX_INITIATIVE, min(roll.total, MAX_INITIATIVE))
+        for member in seat:
+            member.initiative = score
+        return say(seat[0], "'s group: " if seat[1:] else ": ", Secret(seat[0], roll, str(score)), label="Initiative")
+
+    def enter(self, ctx: Context, newcomers: Sequence[Combatant]) -> list[Line]:
+        encounter, new = ctx.encounter, {newcomer.id for newcomer in newcomers}
+        lines, placed = [], []
+        for seat in seated(encounter.roster):
+            if seat[0].id in new:
+                if seat[0].initiative is None:
+                    lines.append(self.roll_for(ctx, seat))
+                placed.append(seat[0])
+            for member in (member for member in seat[1:] if member.id in new):
+                member.initiative, member.tiebreak, member.lap = seat[0].initiative, seat[0].tiebreak, seat[0].lap
+                if seat[0].id in encounter.turn:
+                    encounter.turn.append(member.id)
+        lines += self.reorder(ctx, placed)
+        if encounter.turn:
+            for combatant in self.order(encounter):
+                if combatant.id in encounter.turn:
+                    break
+                if combatant.id in new:
+                    combatant.lap = encounter.lap
+        return lines
+
+    def reorder(self, ctx: Context, moved: Sequence[Combatant]) -> list[Line]:
+        seats, lines = seated(ctx.encounter.roster), []
+        for score in dict.fromkeys(combatant.initiative for combatant in moved):
+            tied = [seat for seat in seats if seat[0].initiative == score]
+            if len(tied) > 1:
+                lines += self.break_tie(ctx, tied)
+        return lines
+
+    def leave(self, ctx: Context, leavers: Sequence[Combatant]) -> list[Line]:
+        encounter, someone_was_up = ctx.encounter, bool(ctx.encounter.turn)
+        lines = super().leave(ctx, leavers)
+        encounter.turn = [combatant.id for combatant in encounter.up]
+        if someone_was_up and not encounter.turn:
+            lines += self._pass_on(ctx)
+        return lines
+
+    def stalled(self, ctx: Context) -> bool:
+        return not any(_present(ctx, combatant) for combatant in ctx.encounter.combatants.values())
+
+    def advance(self, ctx: Context) -> list[Line]:
+        if self.stalled(ctx):
+            raise UserError("Nobody can take a turn. Add someone with /init add or /init join, or end the encounter.")
+        return self._end_turn(ctx, ctx.encounter.up) + self._pass_on(ctx)
+
+    def delay(self, ctx: Context, request: Request) -> list[Line]:
+        """Put off the current turn until after the target's, or the next one's. The new place is kept."""
+        encounter, actor = ctx.encounter, request.actor
+        if actor.id not in encounter.turn:
+            raise UserError("Only whoever is up can delay.")
+        seats, mine = self.seats(encounter), encounter.up
+        waiting = [seat for seat in seats if any(c.lap < encounter.lap and _present(ctx, c) for c in seat)]
+        wanted = [s for s in waiting if any(c is request.target if request.targets else ctx.sees(c) for c in s)]
+        if not wanted:
+            raise UserError("Delay until after someone who has yet to take their turn, or end the turn instead.")
+        after = wanted[0]
+        tied = [
+            seat for seat in seats if seat[0].initiative == after[0].initiative and seat[0].id not in encounter.turn
+        ]
+        tied.insert(next(place for place, seat in enumerate(tied) if seat is after) + 1, mine)
+        rank(tied)
+        for member in mine:
+            member.initiative, member.lap, member.delayed = after[0].initiative, encounter.lap - 1, True
+        return [say(actor, " delays until after ", after[0]), *self._pass_on(ctx)]
+
+    def _pass_on(self, ctx: Context) -> list[Line]:
+        encounter, lines = ctx.encounter, []
+        encounter.turn = []
+        encounter.serial += 1
+        while not self.stalled(ctx):
+            for seat in self.seats(encounter):
+                if all(member.lap >= encounter.lap for member in seat):
+                    continue
+                for member in seat:
+                    member.lap = encounter.lap
+                members = [member for member in seat if member.delayed or self.takes_turn(ctx, member)]
+                encounter.turn = [member.id for member in members]
+                lines += self._begin_turn(ctx, members)
+                if any(_present(ctx, member) for member in members):
+                    return lines
+                lines += self._end_turn(ctx, members)
+            encounter.lap += 1
+            lines += self.next_lap(ctx)
+        return lines
+
+    def _begin_turn(self, ctx: Context, members: Seat) -> list[Line]:
+        lines = []
+        for member in members:
+            if member.delayed:
+                member.delayed = False
+                continue
+            refresh(ctx, member)
+            lines += count_down(ctx, "turn", member)
+            if not ctx.defeated(member):
+                lines += self.turn_started(ctx, member)
+                if member.away:
+                    lines.append(say(member, " is away, and is skipped"))
+        return lines
+
+    def _end_turn(self, ctx: Context, members: Seat) -> list[Line]:
+        ctx.encounter.turn = []
+        return [line for member in members for line in self.turn_ended(ctx, member) + expire(ctx, "turn-end", member)]
+
+
+def seated(combatants: Iterable[Combatant]) -> list[Seat]:
+    """Gather groups into seats, keeping the order in which each first appears."""
+    seats: dict[tuple[str | None, str], Seat] = {}
+    for combatant in combatants:
+        seats.setdefault((combatant.group, "" if combatant.group else combatant.id), []).append(combatant)
+    return list(seats.values())
+
+
+def rank(seats: Sequence[Seat]) -> None:
+    """Make tied seats take their turns in this order."""
+    for place, seat in enumerate(seats):
+        for member in seat:
+            member.tiebreak = len(seats) - place
+
+
+def _present(ctx: Context, combatant: Combatant) -> bool:
+    return not combatant.away and not ctx.defeated(combatant)

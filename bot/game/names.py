@@ -1,0 +1,106 @@
+"""Finding the thing that somebody meant by what they typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+
+from bot.errors import UserError
+
+T = TypeVar("T")
+
+MAX_NAME = 60
+_LISTED = 8
+_SPELLINGS = str.maketrans(dict.fromkeys("'’‘`´ʼ") | dict.fromkeys("−–—‑", "-") | {"_": " ", "ø": "o", "ł": "l"})
+
+
+@lru_cache(maxsize=4096)
+def fold(text: str) -> str:
+    """The form in which names are compared: no case, accents, apostrophes or spare spaces."""
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_SPELLINGS))
+    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
+
+
+def tidy(text: str) -> str:
+    """One line of printable text, with single spaces."""
+    return " ".join("".join(c for c in text if c.isprintable() or c.isspace() or c == "\u200d").split())
+
+
+def new_name(text: str, what: str = "name") -> str:
+    """A name fit to keep, and to type again in a comma-separated list."""
+    name = tidy(text)
+    if not fold(name):
+        raise UserError(f"The {what} is empty. Give it at least one letter.")
+    if len(name) > MAX_NAME:
+        raise UserError(f"That {what} has {len(name)} characters. Shorten it to {MAX_NAME} or fewer.")
+    if "," in name:
+        raise UserError(f"A {what} cannot hold a comma, because commas separate names in a list.")
+    return name
+
+
+def split_list(text: str | None) -> list[str]:
+    """The non-empty items of a comma-separated list."""
+    return [item for part in re.split(r"[,;\n]", text or "") if (item := tidy(part))]
+
+
+def quoted(text: str) -> str:
+    """What somebody typed, short enough to repeat in a message."""
+    text = tidy(text)
+    return f"“{text if len(text) <= MAX_NAME else text[: MAX_NAME - 1] + '…'}”"
+
+
+def listed(names: Iterable[str], most: int = _LISTED) -> str:
+    """The first few names, and how many more there are."""
+    every = list(names)
+    return ", ".join(every[:most]) + (f" and {len(every) - most} more" if len(every) > most else "")
+
+
+def nearest(typed: str, names: Iterable[str]) -> str | None:
+    """The name that `typed` is most likely a misspelling of."""
+    found = process.extractOne(typed[: 2 * MAX_NAME], list(names), scorer=fuzz.ratio, processor=fold, score_cutoff=60)
+    return found[0] if found else None
+
+
+def candidates(typed: str, options: Mapping[str, T]) -> dict[str, T]:
+    """The option with exactly that name, or else every distinct one whose name starts so."""
+    wanted = fold(typed)
+    starting: dict[str, T] = {}
+    for name, option in options.items():
+        folded = fold(name)
+        if folded == wanted:
+            return {name: option}
+        if wanted and folded.startswith(wanted) and not any(option is other for other in starting.values()):
+            starting[name] = option
+    return starting
+
+
+def pick(typed: str, options: Mapping[str, T], what: str) -> T:
+    """The one option meant. An ambiguity lists its candidates, and a typo is refused with the nearest spelling."""
+    found = candidates(typed, options)
+    if len(found) == 1:
+        return next(iter(found.values()))
+    if found:
+        raise UserError(f"{quoted(typed)} could be {listed(found)}. Type more of the name.")
+    raise unknown(typed, options, what)
+
+
+def unknown(typed: str, names: Iterable[str], what: str) -> UserError:
+    """The refusal of a name that matches nothing."""
+    known = list(names)
+    if guess := nearest(typed, known):
+        advice = f"Did you mean {guess}?"
+    else:
+        advice = f"Choose from: {listed(known, 16)}." if known else "There are none yet."
+    return UserError(f"There is no {what} called {quoted(typed)}. {advice}")
+
+
+def suggest(typed: str, names: Iterable[str], most: int = 25) -> list[str]:
+    """Names for an autocomplete: those that start so, then those that contain it, else the nearest spelling."""
+    wanted, every = fold(typed), list(dict.fromkeys(names))
+    found = sorted((name for name in every if wanted in fold(name)), key=lambda name: not fold(name).startswith(wanted))
+    if not found and (guess := nearest(typed, every)):
+        return [guess]
+    return found[:most]

@@ -1,0 +1,127 @@
+"""A creature's sheet: what it is, what it carries and what ails it, in any game."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bot.errors import UserError
+from bot.game.names import fold, pick
+
+MAX_STAT = 1_000_000
+MAX_LOST = 1_000_000_000
+MAX_STATS = 100
+MAX_TRAITS = 100
+MAX_WEAPONS = 25
+MAX_CONDITIONS = 40
+MAX_LINE = 1000
+
+
+class Stored(BaseModel):
+    """State that is saved as JSON. An unknown key is an error, never silently dropped."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Weapon(Stored):
+    """A weapon, item or spell. Its ruleset reads `properties`; `used` counts attacks since it was last loaded."""
+
+    name: str
+    properties: str
+    position: int = 0
+    used: int = 0
+
+
+class Expiry(Stored):
+    """When a condition ends.
+
+    `left` counts the turns (of `of`, or of the bearer) or rounds still to begin. So `turn-end` with 0 left ends
+    with the current turn, with 1 left at the end of the next one, and `turn-start` with 1 left as the next begins.
+    """
+
+    at: Literal["turn-start", "turn-end", "round-end", "encounter-end", "rest"]
+    left: int = 0
+    of: str | None = None
+
+
+class Condition(Stored):
+    """One condition on its bearer. `sources` are combatant ids; `note` is shown beside the name to everyone."""
+
+    name: str
+    value: int | None = None
+    sources: list[str] = Field(default_factory=list)
+    expiry: Expiry | None = None
+    note: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name if self.value is None else f"{self.name} {self.value}"
+
+
+class Sheet(Stored):
+    """A character, or a template for one.
+
+    A pool such as `hp` keeps its maximum in `stats` and what it has lost in `lost`. A tally such as `wounds`,
+    and the damage of a creature that was given no maximum, are in `lost` alone.
+    """
+
+    name: str
+    stats: dict[str, Annotated[int, Field(ge=-MAX_STAT, le=MAX_STAT)]] = Field(default_factory=dict)
+    lost: dict[str, Annotated[int, Field(ge=0, le=MAX_LOST)]] = Field(default_factory=dict)
+    traits: list[str] = Field(default_factory=list)
+    weapons: dict[str, Weapon] = Field(default_factory=dict)
+    conditions: dict[str, Condition] = Field(default_factory=dict)
+
+    def stat(self, name: str) -> int:
+        """A score, or a pool's maximum; 0 when left out."""
+        return self.stats.get(name, 0)
+
+    def taken(self, pool: str) -> int:
+        """How much of a pool is gone, or how high a tally stands."""
+        return self.lost.get(pool, 0)
+
+    def current(self, pool: str) -> int:
+        """What is left of a pool. It may be negative."""
+        return self.stat(pool) - self.taken(pool)
+
+    def lose(self, pool: str, amount: int) -> None:
+        """Take from a pool, or add to a tally."""
+        self._set_lost(pool, self.taken(pool) + amount)
+
+    def regain(self, pool: str, amount: int) -> int:
+        """Refill a pool, never past its maximum, and return how much came back."""
+        regained = min(amount, self.taken(pool))
+        self._set_lost(pool, self.taken(pool) - regained)
+        return regained
+
+    def _set_lost(self, pool: str, amount: int) -> None:
+        if amount > 0:
+            self.lost[pool] = min(amount, MAX_LOST)
+        else:
+            self.lost.pop(pool, None)
+
+    def has(self, condition: str) -> bool:
+        return condition in self.conditions
+
+    @property
+    def arsenal(self) -> list[Weapon]:
+        """The weapons, in the order they were gained."""
+        return sorted(self.weapons.values(), key=lambda weapon: (weapon.position, weapon.name))
+
+    def weapon(self, typed: str, extras: Mapping[str, Weapon] | None = None) -> Weapon:
+        """The weapon that `typed` means, among those carried and any `extras`."""
+        carried = {weapon.name: weapon for weapon in self.arsenal}
+        others = {name: weapon for name, weapon in (extras or {}).items() if fold(name) not in self.weapons}
+        return pick(typed, carried | others, "weapon")
+
+    def arm(self, name: str, properties: str) -> Weapon:
+        """Gain a weapon, or rewrite the one with that name in its place."""
+        old = self.weapons.get(fold(name))
+        if old is None and len(self.weapons) >= MAX_WEAPONS:
+            raise UserError(f"{self.name} already carries {MAX_WEAPONS} weapons. Drop one with /weapon remove.")
+        position = old.position if old else max((w.position + 1 for w in self.weapons.values()), default=0)
+        weapon = self.weapons[fold(name)] = Weapon(name=name, properties=properties, position=position)
+        return weapon
+
+    def disarm(self, weapon: Weapon) -> None:
+        self.weapons.pop(fold(weapon.name), None)

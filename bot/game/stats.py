@@ -1,0 +1,128 @@
+"""Reading `stats` as people type them, and listing them again."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from bot.errors import UserError
+from bot.game.book import Stat, spellings
+from bot.game.names import fold, nearest, pick, quoted, unknown
+from bot.game.sheet import MAX_STATS, Sheet
+from bot.game.terms import read_number
+
+_NUMBER = r"[+-]? ?[0-9]+(?:,[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?"
+_NAME = r"[^\W\d]+(?:[ -][^\W\d]+)*?"
+_END = r"(?=[ ,;]|$)"
+_NUMERIC = re.compile(rf"({_NAME}(?:[0-9]+(?= ?[:=]))?) ?[:=]? ?({_NUMBER})(?: ?/ ?({_NUMBER}))?{_END}")
+_WORDED = re.compile(rf"({_NAME})(?: ?[:=] ?| )([^\W\d]+){_END}")
+_LONGEST_NAME = 30
+
+
+class StatList:
+    """The stats of one game. When `open_ended`, any other name is a score too."""
+
+    def __init__(self, stats: Mapping[str, Stat], *, open_ended: bool, example: str) -> None:
+        self.declared = stats
+        self._open_ended = open_ended
+        self._example = example
+        self._spelled = {stat_key(name): stat for name, stat in spellings(stats.values()).items()}
+        self._spelled |= {f"max_{name}": stat for name, stat in stats.items() if stat.kind == "pool"}
+
+    def find(self, typed: str) -> Stat | None:
+        """The declared stat that goes by this name."""
+        return self._spelled.get(stat_key(typed))
+
+    def defaults(self) -> dict[str, int]:
+        return {name: stat.default for name, stat in self.declared.items() if stat.default}
+
+    def write(self, sheet: Sheet, line: str | None) -> None:
+        """Apply a line such as `Height 2, HP: 25/40, PA +3`. A lone number sets a maximum, keeping what was lost."""
+        seen: dict[str, tuple[str, str | None]] = {}
+        for name, value, maximum in self._items(line or ""):
+            stat = self.find(name) or self._undeclared(name)
+            if seen.setdefault(stat.name, (value, maximum)) != (value, maximum):
+                raise UserError(f"{stat.label} is given twice. Keep one; a pool is written like hp=25/40.")
+            _set(sheet, stat, value, maximum)
+        if len(sheet.stats) > MAX_STATS:
+            raise UserError(f"A sheet holds at most {MAX_STATS} stats. Leave some out.")
+
+    def values(self, sheet: Sheet) -> dict[str, int]:
+        """Every stat as it stands now, as `@stats` read them. A pool also gives `max_` and its name."""
+        values: dict[str, int] = {}
+        for name, stat in self.declared.items():
+            if stat.kind == "score":
+                values[name] = sheet.stat(name)
+            elif stat.kind == "tally":
+                values[name] = sheet.taken(name)
+            elif name in sheet.stats or name != "hp":
+                values |= {name: sheet.current(name), f"max_{name}": sheet.stat(name)}
+        return values | {name: value for name, value in sheet.stats.items() if name not in self.declared}
+
+    def readout(self, sheet: Sheet) -> dict[str, int | str]:
+        """`values` for people and exports: words for worded stats, and `damage` for a creature without hit points."""
+        shown: dict[str, int | str] = dict(self.values(sheet))
+        shown |= {name: stat.words[sheet.stat(name)] for name, stat in self.declared.items() if stat.words}
+        if "hp" in self.declared and "hp" not in sheet.stats:
+            shown["damage"] = sheet.taken("hp")
+        return shown
+
+    def line(self, sheet: Sheet) -> str:
+        """The line that `write` would turn into this sheet's stats."""
+        items = []
+        for name in dict.fromkeys([*sheet.stats, *sheet.lost]):
+            stat = self.declared.get(name)
+            if stat and stat.kind == "tally":
+                items.append(f"{name}={sheet.taken(name)}")
+            elif name in sheet.stats:
+                left = f"{sheet.current(name)}/" if sheet.taken(name) else ""
+                items.append(
+                    f"{name}={left}{stat.words[sheet.stat(name)] if stat and stat.words else sheet.stat(name)}"
+                )
+        return " ".join(items)
+
+    def _items(self, line: str) -> Iterator[tuple[str, str, str | None]]:
+        rest = fold(line.replace("\n", ","))
+        while rest := rest.lstrip(" ,;"):
+            worded, numeric = _WORDED.match(rest), _NUMERIC.match(rest)
+            stat = self.find(worded[1]) if worded else None
+            if worded and stat and stat.words and not (numeric and self.find(numeric[1])):
+                yield worded[1], worded[2], None
+                rest = rest[worded.end() :]
+            elif numeric:
+                yield numeric[1], numeric[2], numeric[3]
+                rest = rest[numeric.end() :]
+            else:
+                raise UserError(f"I cannot read the stats from {quoted(rest)}. Write them like {self._example}.")
+
+    def _undeclared(self, name: str) -> Stat:
+        if not self._open_ended:
+            advice = "" if nearest(name, self.declared) else " For another game, start its encounter first."
+            raise UserError(f"{unknown(name, self.declared, 'stat')}{advice}")
+        if len(name) > _LONGEST_NAME:
+            raise UserError(f"The stat name {quoted(name)} is too long. Keep it to {_LONGEST_NAME} characters.")
+        return Stat(name=stat_key(name), label=name)
+
+
+def stat_key(name: str) -> str:
+    """A stat's name as it is stored, and as `@stats` spell it."""
+    return re.sub("[ -]", "_", fold(name))
+
+
+def _set(sheet: Sheet, stat: Stat, value: str, maximum: str | None) -> None:
+    if stat.words:
+        sheet.stats[stat.name] = stat.words.index(pick(value, {word: word for word in stat.words}, stat.label))
+        return
+    if maximum is not None and stat.kind != "pool":
+        raise UserError(f"{stat.label} is one number. Only a pool is written as current/maximum.")
+    number = read_number((maximum or value).replace(",", ""), stat.label)
+    least = stat.minimum if stat.minimum is not None or stat.kind == "score" else 0
+    if least is not None and number < least:
+        raise UserError(f"{stat.label} must be at least {least}.")
+    if stat.kind == "tally":
+        sheet.lose(stat.name, number - sheet.taken(stat.name))
+        return
+    sheet.stats[stat.name] = number
+    if maximum is not None:
+        current = read_number(value.replace(",", ""), stat.label)
+        if current > number:
+            raise UserError(f"{stat.label} {current}/{number} is above its maximum. Write current/maximum.")
+        sheet.lose(stat.name, sheet.current(stat.name) - current)
