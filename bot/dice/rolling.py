@@ -1,0 +1,124 @@
+"""Rolling an expression."""
+
+from dataclasses import dataclass
+
+from bot.dice import modifiers
+from bot.dice.limits import MAX_DICE, too_many_dice
+from bot.dice.parsing import parse
+from bot.dice.rendering import roll_lines
+from bot.dice.results import Piece, Pool, Roll, Throw, Verdict
+from bot.dice.source import Die, system_die
+from bot.dice.syntax import Brackets, Chain, Clause, Edge, Negation, Node, Number, Stat, Term, Values, calculate
+
+
+@dataclass(slots=True)
+class Result:
+    """Every roll of an expression, with notes on how it was read. `str()` is the whole breakdown in plain text."""
+
+    expression: str
+    rolls: list[Roll]
+    notes: tuple[str, ...]
+
+    @property
+    def total(self) -> int:
+        """The first roll's total. An attack and its damage, or six ability scores, have no meaningful sum."""
+        return self.rolls[0].total
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return tuple(each.total for each in self.rolls)
+
+    def __str__(self) -> str:
+        return "\n".join([*roll_lines(self.rolls), *self.notes])
+
+
+def roll(expression: str, die: Die | None = None, *, values: Values | None = None) -> Result:
+    """Roll an expression. Raises UserError, and draws no die if the fault is in the text or is a missing stat."""
+    parsed = parse(expression)
+    if parsed.stats:
+        parsed.check(values)
+    roller = Roller(system_die if die is None else die, values)
+    rolls = []
+    for clause in parsed.clauses:
+        for _ in range(clause.repeats):
+            rolls.append(roller.roll(clause))
+    return Result(parsed.text, rolls, parsed.notes)
+
+
+class Roller:
+    """Rolls clauses whose stats have been checked, drawing at most `allowance` dice in all."""
+
+    __slots__ = ("allowance", "die", "values")
+
+    def __init__(self, die: Die, values: Values | None, allowance: int = MAX_DICE) -> None:
+        self.die = die
+        self.values = values or {}
+        self.allowance = allowance
+
+    def roll(self, clause: Clause) -> Roll:
+        pieces: list[Piece] = []
+        total = self._evaluate(clause.body, pieces)
+        if clause.test is None:
+            return Roll(clause, total, pieces)
+        against: list[Piece] = []
+        target = self._evaluate(clause.test.target, against)
+        return Roll(clause, total, pieces, Verdict(clause.test.sign, total, target, against))
+
+    def _evaluate(self, node: Node, pieces: list[Piece]) -> int:
+        """The node's value. Its working is appended to `pieces`."""
+        if isinstance(node, Term):
+            pool = self.throw(node) if node.edge is None else self._throw_twice(node)
+            pieces.append(pool)
+            return pool.total
+        if isinstance(node, Number):
+            pieces.append(str(node.value))
+            return node.value
+        if isinstance(node, Chain):
+            value = self._evaluate(node.first, pieces)
+            for sign, operand in node.rest:
+                pieces.append(f" {sign} ")
+                value = calculate(value, sign, self._evaluate(operand, pieces))
+            return value
+        if isinstance(node, Stat):
+            value = self.values[node.name]
+            pieces.append(f"{value} {node.name}")
+            return value
+        if isinstance(node, Negation):
+            pieces.append("-")
+            return -self._evaluate(node.inner, pieces)
+        if isinstance(node, Brackets):
+            pieces.append("(")
+        value = self._evaluate(node.inner, pieces)
+        pieces.append(")" if isinstance(node, Brackets) else f" [{node.tag}]")
+        return value
+
+    def throw(self, term: Term) -> Pool:
+        """Roll all the term's dice once, then apply its modifiers in order."""
+        faces = self._draw(term.count, term.faces)
+        if not term.modifiers:
+            return Pool(term, sum(map(term.tally.score, faces) if term.tally else faces), faces)
+        throws = list(map(Throw, faces, faces))
+        for modifier in term.modifiers:
+            throws = modifiers.apply(modifier, throws, lambda: self._draw(1, term.faces)[0])
+        total, kept = 0, []
+        for throw in throws:
+            if not (throw.dropped or throw.rerolled):
+                total += term.tally.score(throw.value) if term.tally else throw.value
+                kept.append(throw.face)
+        return Pool(term, total, tuple(kept), throws)
+
+    def _throw_twice(self, term: Term) -> Pool:
+        first, second = self.throw(term), self.throw(term)
+        first_stands = first.total >= second.total if term.edge is Edge.ADVANTAGE else first.total <= second.total
+        earlier, later = first.throws, second.throws
+        for throw in later if first_stands else earlier:
+            throw.dropped = True
+        chosen = first if first_stands else second
+        return Pool(term, chosen.total, chosen.faces, [*earlier, *later])
+
+    def _draw(self, count: int, faces: range) -> tuple[int, ...]:
+        self.allowance -= count
+        if self.allowance < 0:
+            raise too_many_dice()
+        drawn = tuple(map(self.die, [len(faces)] * count))
+        return drawn if faces.start == 1 else tuple(faces[face - 1] for face in drawn)
