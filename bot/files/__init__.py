@@ -1,0 +1,29 @@
+"""The one place that reads people's files and writes ours. Whatever the bytes, the result is data or a UserError.
+
+Everything here is synchronous, and a large file takes seconds: call it from a worker thread.
+"""
+
+from bot.files.delimited import write_csv
+from bot.files.documents import read_json, write_json
+from bot.files.grid import Grid, Row, read_grid
+from bot.files.header import NoHeader
+from bot.files.limits import MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, check_size
+from bot.files.numbers import whole_number
+from bot.files.tables import read_table, write_table
+
+__all__ = [
+    "MAX_FILE_BYTES",
+    "MAX_ROWS",
+    "MAX_UNPACKED_BYTES",
+    "Grid",
+    "NoHeader",
+    "Row",
+    "check_size",
+    "read_grid",
+    "read_json",
+    "read_table",
+    "whole_number",
+    "write_csv",
+    "write_json",
+    "write_table",
+]

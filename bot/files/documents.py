@@ -1,0 +1,99 @@
+"""JSON documents, plain or gzipped. What is written here can always be read here."""
+
+import gzip
+import io
+import json
+import math
+import re
+import zlib
+
+from bot.errors import UserError
+from bot.files.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, check_size, check_unpacked_size
+from bot.files.text import decode, excerpt
+
+MAX_DEPTH = 64
+MAX_INTEGER = 2**63 - 1  # the most that a database column holds
+# Two bytes of JSON become some sixty in memory, so size alone does not bound what a file costs.
+_MAX_CONTAINERS = MAX_UNPACKED_BYTES // 16
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+def read_json(filename: str, data: bytes) -> object:
+    """The document in a JSON file, gzipped or not, in any encoding that editors save."""
+    check_size(filename, len(data))
+    text = decode(filename, _gunzipped(filename, data) if data.startswith(b"\x1f\x8b") else data)
+    if not text.strip():
+        raise UserError(f"{filename} is empty. Export it again.")
+    if _containers(text) > _MAX_CONTAINERS:
+        raise UserError(f"{filename} has more than {_MAX_CONTAINERS:,} lists and objects. Export it again.")
+    try:
+        document: object = json.loads(text, parse_int=_integer, parse_float=_finite, parse_constant=_finite)
+        _check_depth(document)
+        if _SURROGATE_ESCAPE.search(text):
+            json.dumps(document, ensure_ascii=False).encode()  # fails on half a surrogate pair, as a database would
+    except json.JSONDecodeError as error:
+        raise UserError(
+            f"{filename} is not valid JSON at line {error.lineno}, column {error.colno}. Mend it or export it again."
+        ) from error
+    except RecursionError as error:
+        raise UserError(f"{filename} is nested more than {MAX_DEPTH} levels deep. Export it again.") from error
+    except OverflowError as error:
+        raise UserError(f"{filename} has a number that is too large or has no value: {error}. Correct it.") from error
+    except UnicodeEncodeError as error:
+        raise UserError(f"{filename} has text with half of a character in it. Export it again.") from error
+    return document
+
+
+def write_json(stem: str, document: object) -> tuple[str, bytes]:
+    """A file name and its bytes: `stem.json`, or `stem.json.gz` past 8 MB. Refuses what would be too large to read."""
+    name = re.sub(r"[^\w-]+", "-", stem)[:80].strip("-") or "export"
+    text = json.dumps(document, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    if len(text) < MEGABYTE // 8:  # small enough that someone may want to read it
+        text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+    data = text.encode("utf-8", "replace")
+    if len(data) <= MAX_UNPACKED_BYTES and _containers(text) <= _MAX_CONTAINERS:
+        if len(data) <= MAX_FILE_BYTES:
+            return f"{name}.json", data
+        packed = gzip.compress(data, compresslevel=6, mtime=0)
+        if len(packed) <= MAX_FILE_BYTES:
+            return f"{name}.json.gz", packed
+    raise UserError(
+        f"This export would be too large to import again: the limit is {MAX_FILE_BYTES // MEGABYTE} MB, "
+        f"or {MAX_UNPACKED_BYTES // MEGABYTE} MB unpacked. Delete what you no longer need, such as tables or notes."
+    )
+
+
+def _gunzipped(filename: str, data: bytes) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            content = stream.read(MAX_UNPACKED_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise UserError(f"{filename} is damaged or cut short. Download or export it again.") from error
+    check_unpacked_size(filename, len(content))
+    return content
+
+
+def _containers(text: str) -> int:
+    return text.count("[") + text.count("{")
+
+
+def _integer(digits: str) -> int:
+    if len(digits) > 20 or abs(value := int(digits)) > MAX_INTEGER:
+        raise OverflowError(excerpt(digits))
+    return value
+
+
+def _finite(digits: str) -> float:
+    value = float(digits)
+    if math.isnan(value) or abs(value) > MAX_INTEGER:
+        raise OverflowError(excerpt(digits))
+    return value
+
+
+def _check_depth(document: object) -> None:
+    level = [document]
+    for _ in range(MAX_DEPTH):
+        groups = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
+        level = [child for group in groups for child in group if isinstance(child, dict | list)]
+    if level:
+        raise RecursionError

@@ -1,0 +1,71 @@
+"""Bytes to text, and text cleared of what editors and web pages leave in it."""
+
+import codecs
+import re
+import unicodedata
+
+from bot.errors import UserError
+
+# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_SAMPLE_BYTES = 4096
+_BINARY = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+# Decoding with surrogateescape leaves each byte that is not UTF-8 as U+DC00 plus the byte.
+_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
+# Bytes that Windows-1252 lacks, or more accented letters in a row than a Western language has.
+_OTHER_CODE_PAGE = re.compile("[\udc81\udc8d\udc8f\udc90\udc9d]|[\udcc0-\udcff]{4}")
+
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]")
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
+_EXCERPT_LENGTH = 40
+
+
+def decode(filename: str, data: bytes) -> str:
+    """Read UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark. Anything else is a UserError."""
+    try:
+        text = data.decode(_encoding_of(filename, data[:_SAMPLE_BYTES]))
+    except UnicodeDecodeError as error:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("utf-8", "surrogateescape")
+        if error.encoding != "utf-8" or _OTHER_CODE_PAGE.search(text):
+            raise UserError(f"{filename} is in a text encoding that I cannot read. Save it again as UTF-8.") from error
+        text = text.translate(_WINDOWS_1252)
+    return text.replace("\0", "").lstrip("\ufeff")
+
+
+def _encoding_of(filename: str, sample: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if sample.startswith(mark):
+            return encoding
+    # In UTF-16, digits, separators and Latin letters each have one zero byte, always on the same side.
+    even, odd = sample[0::2].count(0), sample[1::2].count(0)
+    if max(even, odd) > max(1, len(sample) // 20, 4 * min(even, odd)):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    if len(_BINARY.findall(sample)) > max(1, len(sample) // 20):
+        raise UserError(f"{filename} is not a text file. Sheets come as CSV, TSV or XLSX, and exports as JSON.")
+    return "utf-8"
+
+
+def tidy(text: str) -> str:
+    """Drop invisible characters and stray spaces, and compose accents. Line breaks inside the text stay."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
+    lines = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).splitlines()
+    return "\n".join(" ".join(line.split()) for line in lines).strip()
+
+
+def plain(text: str) -> str:
+    """The text as a parser wants it: lower case, on one line, with ordinary digits and every dash a hyphen."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).casefold().split())
+
+
+def excerpt(text: str) -> str:
+    """The text on one line, short enough to repeat in a message."""
+    line = " ".join(text.split())
+    return line if len(line) <= _EXCERPT_LENGTH else line[: _EXCERPT_LENGTH - 1] + "…"
