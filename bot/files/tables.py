@@ -152,6 +152,8 @@ def _cell(text: str) -> str:
 def _with_zero_as_hundred(entries: list[_Entry]) -> list[_Entry]:
     """A lone 00 is 100 where it stands next to 99, at the top end of a percentile table."""
     bands = [entry.band for entry in entries]
+    if any(band.covers(100) for band in bands):
+        return entries
     for index, band in enumerate(bands):
         if (band.low, band.high) != (0, 0):
             continue

@@ -25,6 +25,7 @@ _OTHER_CODE_PAGE = re.compile("[\udc81\udc8d\udc8f\udc90\udc9d]|[\udcc0-\udcff]{
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
 _EXCERPT_LENGTH = 40
+_PARSED_LENGTH = 100
 
 
 def decode(filename: str, data: bytes) -> str:
@@ -62,7 +63,10 @@ def tidy(text: str) -> str:
 
 def plain(text: str) -> str:
     """The text as a parser wants it: lower case, on one line, with ordinary digits and every dash a hyphen."""
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).casefold().split())
+    # Longer text is prose, not a title, band or number, and a file full of it would be slow to normalise.
+    if len(text) <= _PARSED_LENGTH:
+        text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+    return " ".join(text.casefold().split())
 
 
 def excerpt(text: str) -> str:
