@@ -38,7 +38,10 @@ PLAIN = Style()
 
 def working(pieces: Sequence[Piece], style: Style = PLAIN, most_dice: int | None = None) -> str:
     """The dice and arithmetic, without the total. A term of more than `most_dice` shows that many and its sum."""
-    return "".join([style.text(it) if isinstance(it, str) else _pool(it, style, most_dice) for it in pieces])
+    text = ""
+    for piece in pieces:
+        text += style.text(piece) if isinstance(piece, str) else _pool(piece, style, most_dice)
+    return text
 
 
 def roll_lines(rolls: Sequence[Roll], style: Style = PLAIN, limit: int | None = None) -> list[str]:
@@ -109,5 +112,5 @@ def _pool(pool: Pool, style: Style, most_dice: int | None) -> str:
         return " ".join([name, *shown, f"[… {len(dice) - most_dice:,} more, {pool.total} in all]"])
     if style is PLAIN and pool.modified is None and pool.term.tally is None:
         # Most rolls have nothing to mark, and this is several times quicker than going die by die.
-        return f"{name} [{'] ['.join(map(str, pool.faces))}]"
+        return name + " [%d]" * len(dice) % pool.faces
     return f"{name} {' '.join([style.die(pool, throw) for throw in pool.throws])}"

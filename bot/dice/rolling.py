@@ -1,6 +1,7 @@
 """Rolling an expression."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from bot.dice import modifiers
 from bot.dice.limits import MAX_DICE, too_many_dice
@@ -94,12 +95,12 @@ class Roller:
 
     def throw(self, term: Term) -> Pool:
         """Roll all the term's dice once, then apply its modifiers in order."""
-        faces = self._draw(term.count, term.faces)
+        faces = (self._draw_one(term.faces),) if term.count == 1 else self._draw(term.count, term.faces)
         if not term.modifiers:
             return Pool(term, sum(map(term.tally.score, faces) if term.tally else faces), faces)
         throws = list(map(Throw, faces, faces))
         for modifier in term.modifiers:
-            throws = modifiers.apply(modifier, throws, lambda: self._draw(1, term.faces)[0])
+            throws = modifiers.apply(modifier, throws, partial(self._draw_one, term.faces))
         total, kept = 0, []
         for throw in throws:
             if not (throw.dropped or throw.rerolled):
@@ -115,6 +116,12 @@ class Roller:
             throw.dropped = True
         chosen = first if first_stands else second
         return Pool(term, chosen.total, chosen.faces, [*earlier, *later])
+
+    def _draw_one(self, faces: range) -> int:
+        self.allowance -= 1
+        if self.allowance < 0:
+            raise too_many_dice()
+        return self.die(len(faces)) + faces.start - 1
 
     def _draw(self, count: int, faces: range) -> tuple[int, ...]:
         self.allowance -= count

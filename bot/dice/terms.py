@@ -22,7 +22,7 @@ _SIGN = token(rf"(?!>>|<<)({SIGN})")
 # After a space a keyword must be a whole word, or `2d6 damage` would drop a die. Joined on, two may run together.
 _KEYWORD = token(rf"({KEYWORD}){WORD_END}|(?<!\s)(kh|kl|dh|dl|ph|pl|oe)(?=(?:{KEYWORD}|adv|dis|x){WORD_END})|(>>|<<)")
 _BANG = token(rf"(!!|!p(?!l|h)(?:{WORD_END}|(?=(?:{KEYWORD}){WORD_END}))|!)")
-_NO_MODIFIER = rf"(?!(?:{KEYWORD}|adv|dis|x){WORD_END})"
+_NO_MODIFIER = rf"(?!(?:{KEYWORD}|adv|dis){WORD_END}|x\s*[0-9(@])"
 # A "!" that stands apart opens a label if what follows is words, a number and words, or other dice.
 _BANG_LABEL = re.compile(
     rf"\s+!(?!!|p{WORD_END})(?:\s*+{_NO_MODIFIER}(?:[^-+*/<>=≤≥)\[;#!0-9]|\*\*)"
