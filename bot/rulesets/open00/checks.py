@@ -1,0 +1,97 @@
+"""Skill checks and saves, and the skills that a sheet lists as its traits."""
+
+import re
+
+from bot.errors import UserError
+from bot.game.conditions import modifiers_from
+from bot.game.context import Context, Request
+from bot.game.encounter import Combatant
+from bot.game.facts import Check, say
+from bot.game.modifiers import Modifier, Roll, add_up
+from bot.game.names import candidates, fold, new_name, pick, quoted, split_list
+from bot.game.sheet import Sheet
+from bot.game.terms import read_number
+from bot.rulesets.open00.budget import FULL_AND_HALF, Cost, has_taken
+from bot.rulesets.open00.conditions import CONDITIONS
+from bot.rulesets.open00.rolls import roll_open
+from bot.rulesets.open00.wounds import wound_penalty
+
+_PARTIAL, _SUCCESS = 75, 100
+_GRADES = {175: "outstanding success", _SUCCESS: "success", _PARTIAL: "partial success", 5: "failure"}
+_SKILL = re.compile(r"([^\W\d]+(?:[ -][^\W\d]+)*) ?[:=]? ?([+-]? ?[0-9]+)")
+_ROLLED_STATS = ("cmb", "toughness", "willpower")
+
+
+def read_skills(line: str | None) -> list[str]:
+    """Check a line such as `Stealth +30, perception 25`, and return its items properly spelled."""
+    skills: dict[str, int] = {}
+    for item in split_list(line):
+        match = _SKILL.fullmatch(fold(item))
+        if match is None:
+            raise UserError(f"{quoted(item)} is not a skill with a bonus. This game's traits read like stealth 30.")
+        name, bonus = new_name(match[1], "skill name"), read_number(match[2], "A skill's bonus")
+        if skills.setdefault(name, bonus) != bonus:
+            raise UserError(f"{quoted(name)} is given twice, with different values. Keep one.")
+    return [f"{name} {bonus}" for name, bonus in skills.items()]
+
+
+def check(ctx: Context, request: Request) -> list[Check]:
+    """Grade a roll by its total or, against an opponent, by whose is higher. A difficulty is a penalty."""
+    actor, opponent = request.actor, request.target if request.targets else None
+    skill = _find_skill(actor, request.subject)
+    _check_bonus(ctx, request)
+    thrown = roll_open(ctx.dice)
+    extras = [Modifier("difficulty", -abs(request.difficulty or 0)), *ctx.roll_bonus(request.bonus, actor)]
+    roll = thrown.plus(add_up(_check_modifiers(actor, skill) + extras))
+    if opponent:
+        theirs = roll_open(ctx.dice).plus(add_up(_check_modifiers(opponent, skill)))
+        return [Check(actor, f"{skill} check", roll, say(opponent, ": ", theirs), *_contest(roll, theirs))]
+    grade = next((grade for least, grade in _GRADES.items() if roll.total >= least), "critical failure")
+    success = None if _PARTIAL <= roll.total < _SUCCESS else roll.total >= _SUCCESS
+    return [Check(actor, f"{skill} check", roll, None, grade, success)]
+
+
+def save(ctx: Context, request: Request) -> list[Check]:
+    """A save succeeds only above its difficulty."""
+    actor, difficulty = request.actor, request.difficulty
+    stats = ctx.ruleset.stats.declared
+    kinds = {name: kind for kind in ctx.ruleset.book.saves for name in (kind, *stats[kind].aliases)}
+    kind = pick(request.subject, kinds, "save")
+    _check_bonus(ctx, request)
+    thrown = roll_open(ctx.dice)
+    roll = thrown.plus(add_up([Modifier(kind, actor.stat(kind)), *ctx.roll_bonus(request.bonus, actor)]))
+    if difficulty is None:
+        return [Check(actor, f"{kind} save", roll)]
+    saved = roll.total > difficulty
+    return [Check(actor, f"{kind} save", roll, say(str(difficulty)), "success" if saved else "failure", saved)]
+
+
+def _check_bonus(ctx: Context, request: Request) -> None:
+    if request.bonus:
+        request.bonus.check(ctx.ruleset.stats.values(request.actor))
+
+
+def _skills(sheet: Sheet) -> dict[str, int]:
+    listed = (trait.rpartition(" ") for trait in sheet.traits)
+    return {name: sheet.stat(name) for name in _ROLLED_STATS} | {name: int(bonus) for name, _, bonus in listed}
+
+
+def _find_skill(sheet: Sheet, typed: str) -> str:
+    """The sheet's skill that was meant. Any other is rolled untrained, under the name typed."""
+    known = {name: name for name in _skills(sheet)}
+    return pick(typed, known, "skill") if candidates(typed, known) else fold(new_name(typed, "skill name"))
+
+
+def _check_modifiers(who: Combatant, skill: str) -> list[Modifier]:
+    return [
+        Modifier(skill, _skills(who).get(skill, 0)),
+        *(modifiers_from(CONDITIONS, who, "cmb") if skill == "cmb" else ()),
+        *wound_penalty(who),
+        *([FULL_AND_HALF] if has_taken(who, Cost.FULL, Cost.HALF) else []),
+    ]
+
+
+def _contest(mine: Roll, theirs: Roll) -> tuple[str, bool | None]:
+    if mine.total == theirs.total:
+        return "tie", None
+    return ("success", True) if mine.total > theirs.total else ("failure", False)

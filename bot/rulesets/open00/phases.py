@@ -1,0 +1,51 @@
+"""The nine phases of a round. There is no initiative, and nobody is ever up."""
+
+from collections.abc import Sequence
+
+from bot.game.clock import Clock, refresh
+from bot.game.context import Context
+from bot.game.encounter import Combatant, Encounter
+from bot.game.facts import Line
+from bot.rulesets.open00 import budget, wounds
+
+PHASES = (
+    "Assessment",
+    "Declaration",
+    "Move",
+    "Spell A",
+    "Ranged A",
+    "Melee",
+    "Ranged B",
+    "Spell B",
+    "Other Actions",
+)
+
+
+class Phases(Clock):
+    """`encounter.step` is the index of the phase."""
+
+    counts_rounds = True
+
+    def advance(self, ctx: Context) -> list[Line]:
+        encounter = ctx.encounter
+        encounter.serial += 1
+        if ctx.timed and encounter.step < len(PHASES) - 1:
+            encounter.step += 1
+            return []
+        return self.next_round(ctx)
+
+    def stage(self, encounter: Encounter) -> str:
+        return f"{PHASES[encounter.step]} Phase" if encounter.round else ""
+
+    def enter(self, ctx: Context, newcomers: Sequence[Combatant]) -> list[Line]:
+        return [line for newcomer in newcomers for line in wounds.settle(ctx, newcomer)]
+
+    def actions_left(self, ctx: Context, combatant: Combatant) -> str:
+        return budget.actions_left(combatant) if ctx.timed else ""
+
+    def round_started(self, ctx: Context) -> list[Line]:
+        lines = []
+        for combatant in ctx.encounter.roster:
+            refresh(ctx, combatant)
+            lines += wounds.assess(ctx, combatant)
+        return lines
