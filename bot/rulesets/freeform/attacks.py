@@ -1,0 +1,65 @@
+"""Attacks and spells."""
+
+from dataclasses import replace
+
+from bot.dice import Formula
+from bot.game.context import Context, Request
+from bot.game.encounter import Combatant
+from bot.game.facts import Attack, Fact, Line, Outcome, Part, Verdict, say
+from bot.game.names import candidates, new_name
+from bot.rulesets.freeform.strike import Strike, critical_damage, prepare, to_hit
+
+
+def attack(ctx: Context, request: Request) -> list[Fact]:
+    """Roll once to hit and once for damage, and hold both against each target."""
+    strike = prepare(ctx, request)
+    _require_able(ctx, request.actor)
+    roll, natural = strike.trial.throw(ctx, request.actor) if strike.trial else (None, None)
+    outcomes = []
+    for target in request.targets:
+        outcome = Outcome(target, Verdict.HIT, roll)
+        if strike.trial and roll:
+            needed, defence, notes = to_hit(ctx, strike, strike.trial, target)
+            verdict = Verdict.HIT if strike.trial.margin(roll.total, needed) >= 0 else Verdict.MISS
+            if strike.is_critical(natural):
+                verdict, notes = Verdict.CRITICAL, (*notes, say(f"natural {natural}: always hits", label="Critical"))
+            outcome = Outcome(target, verdict, roll, defence, notes)
+        outcomes.append(outcome)
+    if strike.damage and any(outcome.verdict is not Verdict.MISS for outcome in outcomes):
+        amount, line = _roll_damage(ctx, strike, strike.damage, critical=strike.is_critical(natural))
+        outcomes = [_wound(outcome, amount, line) for outcome in outcomes]
+    return [Attack(request.actor, request.weapon.name, tuple(outcomes))]
+
+
+def cast(ctx: Context, request: Request) -> list[Fact]:
+    """Attack with a spell that is kept as a weapon. Any other is announced, and left to the GM."""
+    actor = request.actor
+    if candidates(request.subject, {weapon.name: weapon for weapon in actor.arsenal}):
+        return attack(ctx, replace(request, weapon=actor.weapon(request.subject)))
+    spell = new_name(request.subject, "spell")
+    _require_able(ctx, actor)
+    at: list[Part] = [
+        part for place, target in enumerate(request.targets) for part in (", " if place else " on ", target)
+    ]
+    return [say(actor, f" casts {spell}", *at, ": it is not on the sheet, so its effect is the GM's call")]
+
+
+def _require_able(ctx: Context, actor: Combatant) -> None:
+    if ctx.defeated(actor):
+        ctx.object(actor, " is defeated, and cannot act.")
+    ctx.require_turn(actor)
+
+
+def _roll_damage(ctx: Context, strike: Strike, usual: Formula, *, critical: bool) -> tuple[int, Line]:
+    damage = critical_damage(ctx, strike, usual) if critical else usual
+    rolled = damage.roll(ctx.dice, strike.values)
+    shown = f"maximum of {usual}" if critical and ctx.house("critical-damage") == "maximum" else rolled.text
+    amount = max(rolled.total, 0)
+    return amount, say(f"{shown}{', at least 0' if rolled.total < 0 else ''} = {amount}", label="Damage")
+
+
+def _wound(outcome: Outcome, amount: int, line: Line) -> Outcome:
+    if outcome.verdict is Verdict.MISS:
+        return outcome
+    outcome.target.lose("hp", amount)
+    return replace(outcome, working=(*outcome.working, line), damage=amount)
