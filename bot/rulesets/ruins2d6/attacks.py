@@ -1,0 +1,88 @@
+"""Attacks with hand-to-hand, thrown and missile weapons."""
+
+from dataclasses import replace
+
+from bot.errors import UserError
+from bot.game.context import Context, Request
+from bot.game.facts import Attack, Chances, Fact, say
+from bot.game.modifiers import Modifier
+from bot.rulesets.ruins2d6 import fortune, values, weapons
+from bot.rulesets.ruins2d6.offense import Offense, chances, strike
+from bot.rulesets.ruins2d6.turns import rapid_attacks, require_actions, spend_actions
+
+RAPID_ATTACK_COST = 3
+
+
+def attack(ctx: Context, request: Request) -> list[Fact]:
+    """Attack with one action, or with a rapid attack that is already paid for."""
+    actor = request.actor
+    _require_sound(request)
+    points, is_rapid = fortune.stated(request), ctx.timed and rapid_attacks(actor) > 0
+    actions = 0 if is_rapid else 1
+    require_actions(ctx, actor, actions)
+    _require_reach(ctx, request)
+    fortune.require_roll_limit(ctx, actor, points)
+    fortune.require(ctx, actor, points)
+
+    if is_rapid:
+        actor.budget.spend("rapid attack")
+    costs = spend_actions(ctx, actor, actions) + fortune.sacrifice(actor, points)
+    return [_swing(ctx, request), *costs]
+
+
+def odds(ctx: Context, request: Request) -> list[Chances]:
+    _require_sound(request)
+    return chances(ctx, request, _offense(ctx, request))
+
+
+def rapid_attack(ctx: Context, request: Request) -> list[Fact]:
+    """Buy two attacks with one action. Given one or two targets, make them at once."""
+    actor, targets = request.actor, request.targets
+    if len(targets) > 2:
+        raise UserError("A rapid attack is two attacks. Name one target for both, or one for each.")
+    if targets and "spell" in weapons.read(request.weapon.properties):
+        raise UserError("A spell takes the whole round, so it cannot be a rapid attack. Name a weapon.")
+    require_actions(ctx, actor, 1)
+    fortune.require(ctx, actor, RAPID_ATTACK_COST)
+
+    costs = spend_actions(ctx, actor, 1) + fortune.sacrifice(actor, RAPID_ATTACK_COST)
+    if targets:
+        return [*(_swing(ctx, replace(request, targets=(target,))) for target in (targets[0], targets[-1])), *costs]
+    if ctx.timed:
+        actor.budget.spend("rapid action")
+    return [say(actor, " makes two attacks with one action: roll each with /attack"), *costs]
+
+
+def _swing(ctx: Context, request: Request) -> Attack:
+    made = strike(ctx, request, _offense(ctx, request))
+    if _is_melee(request):
+        request.actor.conditions.pop("haymaker", None)
+    return made
+
+
+def _offense(ctx: Context, request: Request) -> Offense:
+    actor, line = request.actor, weapons.read(request.weapon.properties)
+    harm = [Modifier("Brawn", actor.stat("brawn")), Modifier("power", line.number("power"))]
+    if _is_melee(request):
+        harm += values.bonuses(ctx, actor, "melee damage").applied
+    skill = "archer" if "missile" in line else "warrior"
+    return Offense(request.weapon.name, skill, fortune.stated(request), ("Dodge", "Parry"), tuple(harm))
+
+
+def _is_melee(request: Request) -> bool:
+    """A weapon that is both melee and thrown is thrown at anyone who is not adjacent."""
+    line = weapons.read(request.weapon.properties)
+    return "melee" in line and not ("thrown" in line and (request.distance or 0) > 1)
+
+
+def _require_sound(request: Request) -> None:
+    if not request.targets:
+        raise UserError("An attack needs a target. Name one in the target option.")
+    weapons.require_only(request.situation, ("fortune", "ambush"), "an attack with a weapon")
+
+
+def _require_reach(ctx: Context, request: Request) -> None:
+    distance = request.distance or 0
+    reach = weapons.read(request.weapon.properties).number("range", 1 if _is_melee(request) else distance)
+    if distance > reach:
+        ctx.object(request.actor, f" cannot reach {distance} spaces with that weapon.")

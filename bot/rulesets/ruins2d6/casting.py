@@ -1,0 +1,131 @@
+"""Casting a spell: gathering its energy, then loosing it."""
+
+from dataclasses import dataclass, replace
+
+from bot.errors import UserError
+from bot.game.conditions import bestow
+from bot.game.context import Context, Request
+from bot.game.encounter import Combatant
+from bot.game.facts import Chances, Fact, Line, Part, say
+from bot.game.modifiers import Modifier, Stack, add_up
+from bot.game.sheet import Condition, Sheet
+from bot.rulesets.ruins2d6 import fortune, injury, values
+from bot.rulesets.ruins2d6.offense import Offense, chances, strike
+from bot.rulesets.ruins2d6.spells import Spell, read_spell
+from bot.rulesets.ruins2d6.turns import ACTIONS, require_actions, spend_actions
+
+_SKILLS = {"mage": "intellect", "sorcerer": "presence"}
+
+
+@dataclass(frozen=True)
+class Supply:
+    """Where a spell's energy comes from."""
+
+    power_level: int
+    rounds: int
+    wounds: int
+    fortune: int
+
+    @property
+    def extras(self) -> Stack:
+        time = Modifier("extra time", self.power_level * (self.rounds - 1))
+        return add_up([time, Modifier("wounds", self.wounds), Modifier("Fortune", self.fortune)])
+
+    @property
+    def total(self) -> int:
+        return self.power_level + self.extras.total
+
+
+def gifts(sheet: Sheet) -> list[str]:
+    """The gifts with which a creature casts spells."""
+    return [gift for gift in _SKILLS if gift in sheet.traits]
+
+
+def cast(ctx: Context, request: Request) -> list[Fact]:
+    """Cast with both actions. In a fight, a spell of several rounds is channelled until its last."""
+    actor, spell = request.actor, read_spell(ctx, request)
+    request = replace(request, situation=spell.words)
+    supply = _supply(request, spell)
+    offense = _offense(request, spell, supply)
+    _require_castable(ctx, request, spell, supply)
+
+    channelled = _channelled(actor)
+    actor.conditions.pop("channelling", None)
+    spend_actions(ctx, actor, ACTIONS)
+    if ctx.timed and channelled + 1 < supply.rounds:
+        progress = f" works on {spell.name}, round {channelled + 1} of {supply.rounds}: repeat the /cast next turn"
+        return [say(actor, progress), *bestow(ctx, actor, Condition(name="channelling", value=channelled + 1))]
+
+    sacrificed = fortune.sacrifice(actor, spell.words.number("fortune"))
+    loosed = [strike(ctx, request, offense)] if offense else _unopposed(request, spell)
+    bled = injury.suffer(ctx, actor, "wounds", supply.wounds) if supply.wounds else []
+    return [*loosed, *_accounts(actor, spell, supply), *sacrificed, *bled]
+
+
+def odds(ctx: Context, request: Request) -> list[Chances]:
+    spell = read_spell(ctx, request)
+    offense = _offense(request, spell, _supply(request, spell))
+    if offense is None:
+        raise UserError("That spell is not rolled, so it has no odds. Give it a target, and vs dodge or vs defiance.")
+    return chances(ctx, request, offense)
+
+
+def _channelled(caster: Combatant) -> int:
+    held = caster.conditions.get("channelling")
+    return max(0, held.value or 0) if held else 0
+
+
+def _is_rolled(request: Request, spell: Spell) -> bool:
+    return bool(request.targets) and "unopposed" not in spell.words
+
+
+def _supply(request: Request, spell: Spell) -> Supply:
+    """Fortune first makes up the energy that is lacking. If the spell is rolled, the rest is kept for the roll."""
+    level, rounds = values.power_level(request.actor), max(spell.rounds, _channelled(request.actor) + 1)
+    wounds, points = spell.words.number("wounds"), spell.words.number("fortune")
+    lacking = max(0, spell.cost - level * rounds - wounds)
+    return Supply(level, rounds, wounds, min(points, lacking) if _is_rolled(request, spell) else points)
+
+
+def _offense(request: Request, spell: Spell, supply: Supply) -> Offense | None:
+    if not _is_rolled(request, spell):
+        return None
+    ways = [gift for gift in _SKILLS if gift in spell.words] or gifts(request.actor) or list(_SKILLS)
+    skill = max((_SKILLS[gift] for gift in ways), key=request.actor.stat)
+    defence, tally = ("Dodge", "wounds") if "vs dodge" in spell.words else ("Defiance", "shocks")
+    harm = (Modifier("intensity", spell.words.number("intensity")),)
+    return Offense(spell.name, skill, spell.words.number("fortune") - supply.fortune, (defence,), harm, tally)
+
+
+def _require_castable(ctx: Context, request: Request, spell: Spell, supply: Supply) -> None:
+    actor, points = request.actor, spell.words.number("fortune")
+    wanted = [gift for gift in _SKILLS if gift in spell.words] or list(_SKILLS)
+    if not set(wanted) & set(gifts(actor)):
+        ctx.object(actor, f" needs the {' or '.join(wanted)} trait to cast this.")
+    require_actions(ctx, actor, ACTIONS)
+    if (request.distance or 0) > spell.reach:
+        ctx.object(actor, f"'s spell reaches {spell.reach} spaces, not {request.distance}.")
+    if spell.cost > supply.total:
+        short = spell.cost - supply.total
+        advice = "Add fortune N, wounds N or rounds N to the situation."
+        ctx.object(actor, f" is {short} short of the {spell.cost} energy that the spell needs. {advice}")
+    fortune.require_roll_limit(ctx, actor, points - supply.fortune)
+    fortune.require(ctx, actor, points)
+
+
+def _unopposed(request: Request, spell: Spell) -> list[Line]:
+    cast_on = [say(target, f" is affected by {spell.name}") for target in request.targets]
+    return [say(request.actor, f" casts {spell.name}: the GM says what it does"), *cast_on]
+
+
+def _accounts(caster: Combatant, spell: Spell, supply: Supply) -> list[Line]:
+    needed = _sum(spell.extras, spell.cost)
+    gathered = _sum(supply.extras, supply.total)
+    return [
+        say(caster, f" needs {spell.words.number('energy')} base", *needed, label="Energy"),
+        say(caster, f" has power level {supply.power_level}", *gathered, label="Power"),
+    ]
+
+
+def _sum(extras: Stack, total: int) -> tuple[Part, ...]:
+    return (" ", extras, f" = {total}") if extras.applied else ()
