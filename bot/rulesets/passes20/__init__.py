@@ -1,0 +1,46 @@
+"""Initiative Passes, the d20 game in which a high initiative attacks more often."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.game.book import ActRule, ConditionRule, read_toml, records
+from bot.game.conditions import expire
+from bot.game.context import Context, Request
+from bot.game.encounter import Combatant
+from bot.game.facts import Line, say
+from bot.game.ruleset import Ruleset
+from bot.game.sheet import Sheet
+from bot.rulesets.passes20 import attacks, dodging, saves, weapons
+from bot.rulesets.passes20.passes import Pace, Passes
+
+
+class PassesRuleset(Ruleset):
+    combatant_slot = Pace
+
+    def read_weapon(self, properties: str) -> str:
+        return weapons.read(properties).line
+
+    def derived(self, sheet: Sheet) -> Mapping[str, int | str]:
+        chances = {f"{kind.title()} save": f"{saves.chance(sheet, kind)}%" for kind in saves.given(self, sheet)}
+        return {
+            "Defense score": attacks.defense_score(sheet).total,
+            "Attack roll": f"1d20{attacks.own_modifiers(sheet).total:+}",
+            **chances,
+        }
+
+    def acts_for(self, ctx: Context, actor: Combatant) -> Sequence[ActRule]:
+        return [rule for name, rule in self.acts.items() if name != "dodge" or dodging.is_open(ctx, actor)]
+
+
+def _rest(ctx: Context, request: Request) -> list[Line]:
+    actor = request.actor
+    actor.regain("hp", actor.taken("hp"))
+    dodging.forget_hit(actor)
+    return [say(actor, " rests, and is fully healed"), *expire(ctx, "rest", actor)]
+
+
+RULESET = PassesRuleset(
+    __name__,
+    clock=Passes(),
+    conditions=records(ConditionRule, read_toml(__name__, "conditions.toml")),
+    actions={"attack": attacks.attack, "odds": attacks.odds, "save": saves.save, "rest": _rest, "dodge": dodging.dodge},
+)

@@ -1,0 +1,97 @@
+"""The attack roll against the defense score: rolled, or worked out as odds."""
+
+from fractions import Fraction
+
+from bot.dice import Formula, formula
+from bot.errors import UserError
+from bot.game.context import Context, Request
+from bot.game.encounter import Combatant
+from bot.game.facts import Attack, Chances, Line, Outcome, Verdict, say
+from bot.game.modifiers import Defence, Modifier, Roll, Stack, add_up
+from bot.game.sheet import Sheet
+from bot.rulesets.passes20 import dodging, weapons
+from bot.rulesets.passes20.passes import has_used_pass
+
+_DEFENSE_STATS = ("armor", "shield", "dex", "defense_skill", "size")
+_ATTACK_STATS = {"level": "level", "dex": "Dex", "size": "size", "attack_skill": "skill"}
+
+
+def defense_score(sheet: Sheet) -> Defence:
+    return Defence("Defense", 10 + sum(sheet.stat(name) for name in _DEFENSE_STATS))
+
+
+def own_modifiers(sheet: Sheet) -> Stack:
+    """What a creature adds to its attack roll with any weapon."""
+    return add_up(Modifier(label, sheet.stat(name)) for name, label in _ATTACK_STATS.items())
+
+
+def attack(ctx: Context, request: Request) -> list[Attack]:
+    """Make the pass's one attack, and offer each target that is hit its dodge."""
+    actor, arms = request.actor, _arms(ctx, request)
+    if ctx.defeated(actor):
+        ctx.object(actor, " is defeated.")
+    ctx.require_turn(actor)
+    if ctx.timed and actor.id in ctx.encounter.turn and has_used_pass(actor):
+        spent = "attacked in this pass" if actor.budget.used("attack") else "spent this pass on a dodge"
+        ctx.object(actor, f" has already {spent}.")
+
+    faces = ctx.dice.faces(1, 20)
+    roll = Roll.of(20, faces, Stack((*_modifiers(actor, arms).applied, *ctx.roll_bonus(request.bonus, actor))))
+    if ctx.timed:
+        actor.budget.spend("attack")
+        actor.offers.pop("dodge", None)
+
+    damage, outcomes = None, []
+    for target in request.targets:
+        defence = defense_score(target)
+        if roll.total < defence.total:
+            outcomes.append(Outcome(target, Verdict.MISS, roll, defence))
+            continue
+        dealt, working = damage = damage or _roll_damage(ctx, request, arms)
+        target.lose("hp", dealt)
+        ctx.record_hit(actor, target, roll.total, {"hp": dealt})
+        dodging.offer(ctx, target)
+        outcomes.append(Outcome(target, Verdict.HIT, roll, defence, (working,), dealt))
+    return [Attack(actor, request.weapon.name, tuple(outcomes))]
+
+
+def odds(ctx: Context, request: Request) -> list[Chances]:
+    actor, arms = request.actor, _arms(ctx, request)
+    values, modifiers = ctx.ruleset.stats.values(actor), _modifiers(actor, arms)
+    dice = _plus(formula("1d20"), request.bonus)
+    totals = dice.distribution(values)
+    damages = _plus(arms.damage, request.damage_bonus).distribution(values)
+    mean = sum((max(0, damage) * chance for damage, chance in damages.items()), Fraction())
+    found = []
+    for target in request.targets:
+        defence = defense_score(target)
+        hit = sum((chance for total, chance in totals.items() if total + modifiers.total >= defence.total), Fraction())
+        notes = ("before any dodge",)
+        found.append(
+            Chances(actor, request.weapon.name, target, dice.text, modifiers, defence, hit, None, hit * mean, notes)
+        )
+    return found
+
+
+def _arms(ctx: Context, request: Request) -> weapons.Arms:
+    if not request.targets:
+        raise UserError("An attack needs a target. Name one in the target option.")
+    arms = weapons.read(request.weapon.properties)
+    arms.damage.check(ctx.ruleset.stats.values(request.actor))
+    return arms
+
+
+def _modifiers(actor: Combatant, arms: weapons.Arms) -> Stack:
+    return add_up([*own_modifiers(actor).applied, Modifier("weapon", arms.attack)])
+
+
+def _roll_damage(ctx: Context, request: Request, arms: weapons.Arms) -> tuple[int, Line]:
+    rolled = arms.damage.roll(ctx.dice, ctx.ruleset.stats.values(request.actor))
+    bonus = add_up(ctx.roll_bonus(request.damage_bonus, request.actor))
+    total = rolled.total + bonus.total
+    result = f" = {total}" if total >= 0 else ", at least 0 = 0"
+    return max(0, total), say(rolled.text, " " if bonus.applied else "", bonus, result, label="Damage")
+
+
+def _plus(dice: Formula, bonus: Formula | None) -> Formula:
+    return formula(f"{dice} + ({bonus})") if bonus else dice

@@ -1,0 +1,132 @@
+"""The round: initiative rolled anew, then one trip through the order for each pass that anyone has."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.errors import UserError
+from bot.game.clock import refresh
+from bot.game.context import Context, Request
+from bot.game.encounter import Combatant, Encounter
+from bot.game.facts import Line, say
+from bot.game.initiative import Initiative, Seat, seated
+from bot.game.modifiers import Modifier, Roll, add_up
+from bot.game.sheet import Stored
+
+POINTS_PER_PASS = 10
+MOST_PASSES = 10
+MOST_OWED = 5
+"""Whatever number is typed on `lost pass`, so that the clock soon finds someone who can act."""
+
+
+class Pace(Stored):
+    """A delay changes an initiative but not the passes that it `earned`, which are kept here for the round."""
+
+    earned: int | None = None
+
+
+def passes_of(combatant: Combatant) -> int:
+    """One for an initiative of up to 10, two for up to 20, and so on."""
+    by_score = ((combatant.initiative or 0) - 1) // POINTS_PER_PASS + 1
+    return combatant.state(Pace).earned or max(1, min(by_score, MOST_PASSES))
+
+
+def has_used_pass(combatant: Combatant) -> bool:
+    return bool(combatant.budget.used("attack") or combatant.budget.used("dodge"))
+
+
+class Passes(Initiative):
+    """`encounter.step` is the number of the pass, from 1."""
+
+    counts_rounds = True
+
+    def roll(self, ctx: Context, combatant: Combatant) -> Roll:
+        bonuses = [Modifier("Dex", combatant.stat("dex")), Modifier("initiative", combatant.stat("initiative"))]
+        return Roll.of(10, ctx.dice.faces(1, 10), add_up(bonuses))
+
+    def seats(self, encounter: Encounter) -> list[Seat]:
+        """Ties go to the higher Dex, then to whoever joined first. Only a delay sets `tiebreak`."""
+        return sorted(
+            seated(encounter.roster),
+            key=lambda seat: (-(seat[0].initiative or 0), -seat[0].tiebreak, -seat[0].stat("dex")),
+        )
+
+    def reorder(self, ctx: Context, moved: Sequence[Combatant]) -> list[Line]:
+        for combatant in moved:
+            combatant.tiebreak, combatant.state(Pace).earned = 0, None
+        return []
+
+    def stage(self, encounter: Encounter) -> str:
+        return f"Pass {encounter.step}" if encounter.round else ""
+
+    def actions_left(self, ctx: Context, combatant: Combatant) -> str:
+        if not ctx.timed or combatant.id not in ctx.encounter.turn:
+            return ""
+        later = max(0, passes_of(combatant) - ctx.encounter.step - _owed(combatant))
+        attack = "no attack left" if has_used_pass(combatant) else "1 attack left"
+        return f"{attack} in this pass" + (f", and {later} more pass{'es' if later > 1 else ''}" if later else "")
+
+    def advance(self, ctx: Context) -> list[Line]:
+        debts = [(combatant, _owed(combatant)) for combatant in ctx.encounter.roster]
+        lines = super().advance(ctx)
+        return lines + [say(who, " gives up a pass for the dodge") for who, owed in debts if _owed(who) < owed]
+
+    def takes_turn(self, ctx: Context, combatant: Combatant) -> bool:
+        """A pass that is owed for a dodge is given up here."""
+        if passes_of(combatant) < ctx.encounter.step:
+            return False
+        owed = _owed(combatant)
+        if owed > 1:
+            combatant.conditions["lost pass"].value = owed - 1
+        elif owed:
+            del combatant.conditions["lost pass"]
+        return not owed
+
+    def next_lap(self, ctx: Context) -> list[Line]:
+        encounter = ctx.encounter
+        for combatant in encounter.roster:
+            combatant.offers.pop("dodge", None)
+        if ctx.timed and any(_has_pass(ctx, combatant, encounter.step + 1) for combatant in encounter.roster):
+            encounter.step += 1
+            return []
+        return self.next_round(ctx)
+
+    def round_started(self, ctx: Context) -> list[Line]:
+        """Round 1 keeps the initiatives that were rolled or given on joining. The defeated do not roll."""
+        encounter = ctx.encounter
+        encounter.step = 1
+        for combatant in encounter.roster:
+            refresh(ctx, combatant)
+            combatant.last_hit = None
+        rolling = [
+            seat
+            for seat in seated(encounter.roster)
+            if (encounter.round > 1 or seat[0].initiative is None) and not all(map(ctx.defeated, seat))
+        ]
+        return [self.roll_for(ctx, seat) for seat in rolling] + self.reorder(ctx, encounter.roster)
+
+    def delay(self, ctx: Context, request: Request) -> list[Line]:
+        """Wait for someone who has yet to act in this pass, without gaining or losing passes."""
+        encounter = ctx.encounter
+        if request.actor.id not in encounter.turn:
+            raise UserError("Only whoever is up can delay.")
+        waiting = [
+            combatant
+            for combatant in self.order(encounter)
+            if combatant.lap < encounter.lap
+            and _has_pass(ctx, combatant, encounter.step)
+            and (combatant is request.target if request.targets else ctx.sees(combatant))
+        ]
+        if not waiting:
+            raise UserError("Delay until after someone who has yet to act in this pass, or end the turn instead.")
+        for member in encounter.up:
+            member.state(Pace).earned = passes_of(member)
+        return super().delay(ctx, replace(request, targets=(waiting[0],)))
+
+
+def _has_pass(ctx: Context, combatant: Combatant, number: int) -> bool:
+    return passes_of(combatant) >= number and not combatant.away and not ctx.defeated(combatant)
+
+
+def _owed(combatant: Combatant) -> int:
+    debt = combatant.conditions.get("lost pass")
+    return max(1, min(debt.value or 1, MOST_OWED)) if debt else 0
