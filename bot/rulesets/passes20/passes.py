@@ -26,8 +26,11 @@ class Pace(Stored):
 
 def passes_of(combatant: Combatant) -> int:
     """One for an initiative of up to 10, two for up to 20, and so on."""
+    # Opening an empty slot would fill it, and counting must change nothing.
+    if combatant.slot and (earned := combatant.state(Pace).earned):
+        return earned
     by_score = ((combatant.initiative or 0) - 1) // POINTS_PER_PASS + 1
-    return combatant.state(Pace).earned or max(1, min(by_score, MOST_PASSES))
+    return max(1, min(by_score, MOST_PASSES))
 
 
 def has_used_pass(combatant: Combatant) -> bool:

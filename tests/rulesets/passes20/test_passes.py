@@ -104,3 +104,10 @@ def test_everyone_takes_exactly_the_passes_not_owed(entrants):
     assert {name: names.count(name) for name in expected} == expected
     fight.next(*[1] * len(expected))
     assert fight.encounter.round == 2
+
+
+def test_counting_a_group_members_passes_changes_nothing(fight):
+    _, follower = (fight.add(name, group="rats", initiative=12) for name in ("Rat 1", "Rat 2"))
+    before = follower.model_dump()
+    assert passes_of(follower) == 2
+    assert follower.model_dump() == before
