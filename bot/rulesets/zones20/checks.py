@@ -1,0 +1,82 @@
+"""Every d20 that is not an attack: saving throws, Concentration and checks."""
+
+from fractions import Fraction
+
+from bot.dice import Formula
+from bot.game.context import Context, Request
+from bot.game.encounter import Combatant
+from bot.game.facts import Check, Fact, Secret, say
+from bot.game.modifiers import Defence, Modifier, Roll, add_up
+from bot.game.names import candidates, new_name, pick
+
+CONCENTRATION_DC = 10
+DEFENCES = ("ac", "fortitude", "reflex", "will", "combat", "social", "perception")
+_ROLLED_STATS = {name: name for name in ("concentration", "initiative", "save")}
+_RESISTED_BY = (
+    {defence: defence for defence in DEFENCES}
+    | dict.fromkeys(("disarm", "sunder", "grapple", "take position"), "combat")
+    | dict.fromkeys(("con", "lie", "bluff", "deceive", "seduce"), "social")
+    | dict.fromkeys(("stealth", "sneak", "hide", "sleight of hand"), "perception")
+)
+
+
+def defence_of(ctx: Context, target: Combatant, name: str) -> Defence:
+    return Defence(ctx.ruleset.stats.declared[name].label, target.stat(name))
+
+
+def to_beat(ctx: Context, defence: Defence) -> int:
+    """The least total that gets past a defence."""
+    return defence.total + (ctx.house("ties-hit") == "off")
+
+
+def roll_stat(ctx: Context, roller: Combatant, stat: str, bonus: Formula | None = None) -> Roll:
+    """A d20 plus a stat, which is 0 if the sheet has none of that name."""
+    face = ctx.dice.roll(20)
+    return Roll.of(20, (face,), add_up([Modifier(stat, roller.stat(stat)), *ctx.roll_bonus(bonus, roller)]))
+
+
+def chance_to_reach(roller: Combatant, stat: str, needed: int) -> Fraction:
+    """The chance that `roll_stat` comes to `needed` or more."""
+    return Fraction(sum(face + roller.stat(stat) >= needed for face in range(1, 21)), 20)
+
+
+def save_target(ctx: Context) -> int:
+    return int(ctx.house("save-target"))
+
+
+def concentrate(ctx: Context, caster: Combatant, damage: int) -> Check:
+    """Roll to keep a spell after taking damage while casting it."""
+    roll, needed = roll_stat(ctx, caster, "concentration"), CONCENTRATION_DC + damage
+    kept = roll.total >= needed
+    return Check(caster, "Concentration check", roll, say(f"DC {needed}"), "success" if kept else "failure", kept)
+
+
+def save(ctx: Context, request: Request) -> list[Fact]:
+    """There is one saving throw, so the kind only labels it."""
+    kind = new_name(request.subject, "kind of save")
+    needed = save_target(ctx) if request.difficulty is None else request.difficulty
+    roll = roll_stat(ctx, request.actor, "save", request.bonus)
+    subject = kind if kind.casefold().endswith(("save", "saving throw")) else f"{kind} save"
+    return [_judged(request.actor, subject, roll, needed)]
+
+
+def check(ctx: Context, request: Request) -> list[Fact]:
+    """Roll against a difficulty, or against the defence with which an opponent resists that skill."""
+    actor, skill = request.actor, new_name(request.subject, "skill")
+    if request.targets:
+        opponent = request.target
+        defence = defence_of(ctx, opponent, pick(skill, _RESISTED_BY, "opposed skill or defence"))
+        roll = roll_stat(ctx, actor, "", request.bonus)
+        against = say(opponent, f"'s {defence.name}", Secret(opponent, f" {defence.total}"))
+        passed = roll.total >= to_beat(ctx, defence)
+        return [Check(actor, f"{skill} check", roll, against, "success" if passed else "failure", passed)]
+    stat = pick(skill, _ROLLED_STATS, "skill") if candidates(skill, _ROLLED_STATS) else ""
+    roll = roll_stat(ctx, actor, stat, request.bonus)
+    return [_judged(actor, f"{stat or skill} check", roll, request.difficulty)]
+
+
+def _judged(roller: Combatant, subject: str, roll: Roll, needed: int | None) -> Check:
+    if needed is None:
+        return Check(roller, subject, roll)
+    passed = roll.total >= needed
+    return Check(roller, subject, roll, say(str(needed)), "success" if passed else "failure", passed)
