@@ -30,6 +30,7 @@ from bot.dice.syntax import (
 )
 
 BUDGET = 1_000_000
+_MOST_POOL_OUTCOMES = 400  # icepool recurses once for each, and must stay clear of Python's limit.
 _OPEN_FACES = len(OPEN_HIGH) + len(OPEN_LOW)
 
 
@@ -106,6 +107,8 @@ class _Estimate:
 
     def _term(self, term: Term) -> _Bound:
         fresh = self.law(term.faces[0], term.faces[-1], term.sides, log2(term.sides))
+        if term.count == 0:
+            return self.law(0, 0, 1, 0)
         # At each explosion old and new dice, exploding or not, go separately through the modifiers that follow.
         self.spend(100, 4 ** sum(isinstance(modifier, Explode) for modifier in term.modifiers))
         stages = stages_of(term)
@@ -170,6 +173,8 @@ class _Estimate:
         return self.law(die.low, die.high, die.size, count * die.bits)
 
     def _pool(self, term: Term, die: _Bound, places: range) -> _Bound:
+        if die.size > _MOST_POOL_OUTCOMES:
+            raise _OverBudget
         count, kept = term.count, len(places)
         low, high = (-kept, kept) if term.tally else (kept * die.low, kept * die.high)
         reach = min(places.stop, count - places.start)  # icepool works inwards from the nearer end.

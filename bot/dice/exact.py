@@ -10,6 +10,7 @@ from functools import reduce
 from typing import Any
 
 from icepool import Die as Law  # type: ignore[import-untyped]
+from icepool import Pool
 
 from bot.dice.stages import EXPLOSION_DEPTH, PerDie, Stage, stages_of
 from bot.dice.syntax import (
@@ -83,7 +84,9 @@ def _term(term: Term) -> Law:
         return _mapped(die.lowest(term.count), score)
     if places == range(term.count - 1, term.count):
         return _mapped(die.highest(term.count), score)
-    return die.pool(term.count)[places.start : places.stop].sum(map=score)
+    kept = die.pool(term.count)[places.start : places.stop]
+    Pool.clear_cache()  # Otherwise icepool holds every pool it has made for as long as the bot runs.
+    return kept.sum(map=score)
 
 
 class _OneDie:

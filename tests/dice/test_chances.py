@@ -111,6 +111,10 @@ def test_open_ended_distribution():
     assert 96 not in worked_out
 
 
+def test_the_widest_pool_allowed_is_exact():
+    assert distribution("3d400kh2t201") == {0: Fraction(1, 8), 1: Fraction(3, 8), 2: Fraction(1, 2)}
+
+
 def test_a_large_sum_is_exact():
     worked_out = distribution("100d6")
     assert sum(worked_out.values()) == 1
@@ -125,6 +129,7 @@ def test_a_large_sum_is_exact():
         "200d100kh100",
         "d1000*d1000*d1000",
         "50d6!dl1",
+        "4d1000kh2t500",
         pytest.param("d6" + "e!" * 499, id="e!"),
     ],
 )
