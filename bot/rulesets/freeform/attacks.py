@@ -38,9 +38,9 @@ def cast(ctx: Context, request: Request) -> list[Fact]:
         return attack(ctx, replace(request, weapon=actor.weapon(request.subject)))
     spell = new_name(request.subject, "spell")
     _require_able(ctx, actor)
-    at: list[Part] = [
-        part for place, target in enumerate(request.targets) for part in (", " if place else " on ", target)
-    ]
+    at: list[Part] = []
+    for target in request.targets:
+        at += [", " if at else " on ", target]
     return [say(actor, f" casts {spell}", *at, ": it is not on the sheet, so its effect is the GM's call")]
 
 

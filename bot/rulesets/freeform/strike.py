@@ -39,7 +39,7 @@ def prepare(ctx: Context, request: Request) -> Strike:
     if dice and not dice_in(dice):
         dice = formula(ctx.house("check") if dice.constant == 0 else _plus(ctx.house("check"), dice))
     if extra:
-        damage = formula(_plus(damage.text, extra)) if damage else extra
+        damage = formula(f"{_plus(damage.text, extra) if damage else extra} [bonus]")
     house = ctx.house("critical")
     threat = profile.critical if profile.critical is not None or house == "off" else int(house)
     values = values_for(ctx, request.actor, dice, damage, profile.number, request.bonus)
