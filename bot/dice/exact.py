@@ -84,9 +84,9 @@ def _term(term: Term) -> Law:
         return _mapped(die.lowest(term.count), score)
     if places == range(term.count - 1, term.count):
         return _mapped(die.highest(term.count), score)
-    kept = die.pool(term.count)[places.start : places.stop]
+    kept = die.pool(term.count)[places.start : places.stop].sum(map=score)
     Pool.clear_cache()  # Otherwise icepool holds every pool it has made for as long as the bot runs.
-    return kept.sum(map=score)
+    return kept
 
 
 class _OneDie:
