@@ -1,0 +1,199 @@
+"""Making an attack: real, fake or counter."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.errors import UserError
+from bot.game.context import Context, Request
+from bot.game.encounter import Combatant
+from bot.game.facts import Attack, Fact, Line, Outcome, Verdict, say
+from bot.game.modifiers import Modifier, Roll
+from bot.rulesets.raiders3d6 import budget, criticals, wounds
+from bot.rulesets.raiders3d6.afflictions import cure
+from bot.rulesets.raiders3d6.aim import Aim, take_aim
+from bot.rulesets.raiders3d6.bonuses import stack
+from bot.rulesets.raiders3d6.creatures import applies, nature, reminders
+from bot.rulesets.raiders3d6.damage import recount, written
+from bot.rulesets.raiders3d6.effects import Use, affect_target, affect_user, needs_real_target
+from bot.rulesets.raiders3d6.summons import count_summons
+from bot.rulesets.raiders3d6.weapons import Profile, is_spent, wielded
+
+
+@dataclass(frozen=True, slots=True)
+class _DamageDice:
+    """The damage dice of one attack, which all its targets share."""
+
+    face: int
+    backstab: int
+    bonus: Sequence[Modifier]
+    high_critical: tuple[int, ...]
+
+
+def attack(ctx: Context, request: Request) -> list[Fact]:
+    arms = wielded(request.actor, request.weapon)
+    budget.require(ctx, request.actor, arms.cost, "attacks")
+    aims = prepare(ctx, request)
+    budget.spend(ctx, request.actor, arms.cost)
+    return resolve(ctx, request, aims)
+
+
+def counterattack(ctx: Context, request: Request) -> list[Fact]:
+    """Attack the bearer of the actor's token, out of turn and at no cost. The token then goes."""
+    actor = request.actor
+    if not request.targets:
+        request = replace(request, targets=(_token_bearer(ctx, actor),))
+    bearer = request.target
+    if not applies(bearer, "counterattack", actor):
+        ctx.object(bearer, " holds no counterattack token of ", actor, "'s.")
+    budget.require(ctx, actor, budget.COUNTER, "attacks")
+    facts = resolve(ctx, request, prepare(ctx, request), counter=True)
+    return [*facts, *(cure(ctx, bearer, "counterattack") if applies(bearer, "counterattack", actor) else [])]
+
+
+def _token_bearer(ctx: Context, owner: Combatant) -> Combatant:
+    offer = owner.offers.get("counterattack")
+    bearers = [
+        other
+        for other in ctx.encounter.roster
+        if other is not owner and ctx.sees(other) and applies(other, "counterattack", owner)
+    ]
+    bearers = [bearer for bearer in bearers if offer and bearer.id == offer.target] or bearers
+    if len(bearers) != 1:
+        raise UserError("A counterattack answers someone who holds your token. Name them in the target option.")
+    return bearers[0]
+
+
+def fake_attack(ctx: Context, request: Request) -> list[Fact]:
+    """Hit thin air, to set off what a weapon, or a trait, does for its user."""
+    actor = request.actor
+    arms = wielded(actor, request.weapon)
+    budget.require(ctx, actor, "nothing", "attacks")
+    _require_usable(ctx, request, arms)
+    if "consumable" in arms and any(needs_real_target(ctx, item) for item in arms.items):
+        ctx.object("By house rule, healing needs a real target, so ", actor, " would use this up for nothing.")
+    latent = [item for item in nature(actor).traits if item.rule.grants and item.rule.innate != "always"]
+    use = Use(ctx, actor, request.weapon, (*arms.items, *(() if request.weapon_named else latent)), fake=True)
+    lines = [say(actor, f" makes a fake attack with {request.weapon.name}"), *_give_away(ctx, request, arms)]
+    if request.targets:
+        lines.append(say(actor, " hits only air: for a willing target, /attack with the situation fake defense"))
+    return [*lines, *affect_user(use, Verdict.HIT)]
+
+
+def prepare(ctx: Context, request: Request, *, several: bool = False) -> list[Aim]:
+    """Object to the weapon or the targets, and line the attack up. With `several`, any weapon may take many targets."""
+    actor = request.actor
+    arms = wielded(actor, request.weapon)
+    _require_usable(ctx, request, arms)
+    if len(request.targets) > 1 and not (arms.area or several):
+        ctx.object("Only splash or whirl attacks several targets, and ", actor, "'s weapon has neither.")
+    for target in request.targets:
+        if _at_peace(actor, target):
+            ctx.object("Pacifism keeps ", actor, " from attacking ", target, ".")
+    return take_aim(ctx, request, arms)
+
+
+def _require_usable(ctx: Context, request: Request, arms: Profile) -> None:
+    actor, weapon = request.actor, request.weapon
+    if is_spent(weapon):
+        ctx.object(actor, f"'s weapon is not loaded. /act reload takes a {arms.load} action.")
+    if "ritual" in arms and ctx.timed:
+        ctx.object(actor, " cannot perform a ritual in combat.")
+    if actor.has("altered") and weapon in actor.weapons.values():
+        ctx.object(actor, " is in animal shape, and can attack only with the weapon Unarmed.")
+    ctx.encounter.require_room(count_summons(arms.items))
+
+
+def _at_peace(one: Combatant, other: Combatant) -> bool:
+    tokens = [(one.conditions.get("pacifism"), other), (other.conditions.get("pacifism"), one)]
+    if any(token and partner.id in token.sources for token, partner in tokens):
+        return True
+    return one is not other and all(token and not token.sources for token, _ in tokens)
+
+
+def resolve(ctx: Context, request: Request, aims: Sequence[Aim], *, counter: bool = False) -> list[Fact]:
+    """Roll a prepared attack once, hold it against each target, and apply all that follows."""
+    actor = request.actor
+    arms = wielded(actor, request.weapon)
+    faces = ctx.dice.faces(3, 6)
+    bonus = ctx.roll_bonus(request.bonus, actor)
+    critical = criticals.is_critical(arms.critical, faces)
+    rolls = [Roll.of(6, faces, stack([*aim.modifiers, *bonus])) for aim in aims]
+    verdicts = [aim.verdict(roll.total, critical=critical) for aim, roll in zip(aims, rolls, strict=True)]
+    harmed = [aim for aim, verdict in zip(aims, verdicts, strict=True) if aim.harm.follows(verdict)]
+    dice = _roll_damage(ctx, request, harmed, critical=critical) if harmed else None
+
+    afterwards = _give_away(ctx, request, arms)
+    deadly = critical and faces == criticals.THREE_SIXES
+    use = Use(ctx, actor, request.weapon, arms.items, request.targets, light=aims[0].harm.light, three_sixes=deadly)
+    working = (_critical_line(arms, faces, deadly=deadly),) if critical else ()
+    outcomes = [
+        _land(use, aim, Outcome(aim.target, verdict, roll, aim.defence, working), dice)
+        for aim, roll, verdict in zip(aims, rolls, verdicts, strict=True)
+    ]
+    best = next((verdict for verdict in verdicts if verdict is not Verdict.MISS), Verdict.MISS)
+    afterwards += affect_user(use, best) + reminders(actor, nature(actor).items, "attack")
+    if not counter:
+        afterwards += _provoke(ctx, actor, request.targets)
+    return [Attack(actor, request.weapon.name, tuple(outcomes)), *afterwards]
+
+
+def _roll_damage(ctx: Context, request: Request, harmed: Sequence[Aim], *, critical: bool) -> _DamageDice:
+    return _DamageDice(
+        face=ctx.dice.roll(6),
+        backstab=ctx.dice.roll(6) if any(aim.harm.backstab for aim in harmed) else 0,
+        bonus=ctx.roll_bonus(request.damage_bonus, request.actor),
+        high_critical=ctx.dice.faces(3, 6) if critical and harmed[0].harm.high_critical else (),
+    )
+
+
+def _critical_line(arms: Profile, faces: tuple[int, ...], *, deadly: bool) -> Line:
+    gains = ["always hits", *(["double damage"] if arms.damage else []), *(["instant kill"] if deadly else [])]
+    return say(f"{criticals.cause(arms.critical, faces)} ({arms.critical.name}): {', '.join(gains)}", label="Critical")
+
+
+def _land(use: Use, aim: Aim, outcome: Outcome, dice: _DamageDice | None) -> Outcome:
+    """Finish one target's outcome: damage first, then effects."""
+    target, working, dealt = aim.target, outcome.working, None
+    was_standing = not use.ctx.defeated(target)
+    if dice and aim.harm.follows(outcome.verdict):
+        line, total = _damage_line(aim, outcome.verdict, dice)
+        working, dealt = (*working, line), wounds.bearable(target, total, light=use.light)
+        target.lose("hp", dealt)
+    effects = affect_target(use, target, outcome.verdict, was_standing=was_standing)
+    return Outcome(target, outcome.verdict, outcome.roll, outcome.defence, working, dealt, tuple(effects))
+
+
+def _damage_line(aim: Aim, verdict: Verdict, dice: _DamageDice) -> tuple[Line, int]:
+    backstab = dice.backstab if aim.harm.backstab else 0
+    rolled = dice.face + backstab + sum(modifier.amount for modifier in dice.bonus)
+    (_, added), *steps = aim.harm.steps(verdict, rolled, dice.high_critical, aim.guard)
+    terms = [f"1d6 [{dice.face}]", *map(written, aim.harm.modifiers)]
+    terms += [f"+1d6 [{backstab}] backstab"] if backstab else []
+    summed = " ".join([*terms, *map(written, dice.bonus)])
+    text = f"({summed}) " if verdict is Verdict.CRITICAL else f"{summed} = {added}  "
+    return say(f"{text}{recount(steps)}".rstrip(), label="Damage"), steps[-1][1] if steps else added
+
+
+def _give_away(ctx: Context, request: Request, arms: Profile) -> list[Line]:
+    """What any use costs before its effects: the user's concealment, and a shot from the weapon."""
+    actor, weapon = request.actor, request.weapon
+    lines = cure(ctx, actor, "invisible") + cure(ctx, actor, "cloaked")
+    if actor.last_weapon != weapon.name:
+        lines += reminders(actor, arms.items, "draw")
+    if arms.load != "free":
+        weapon.used += 1
+        left = arms.magazine - weapon.used
+        state = f"has {left} of {arms.magazine} attacks left" if left > 0 else f"needs a {arms.load} action to reload"
+        lines += [] if "consumable" in arms else [say(actor, f"'s {weapon.name} {state}")]
+    return lines
+
+
+def _provoke(ctx: Context, attacker: Combatant, targets: Sequence[Combatant]) -> list[Line]:
+    """Offer a counterattack to the target whose token the attacker holds."""
+    lines = []
+    for target in targets:
+        if target is not attacker and applies(attacker, "counterattack", target) and not ctx.defeated(target):
+            weapon = next((held for held in target.arsenal if "counterattack" in wielded(target, held)), None)
+            ctx.offer(target, "counterattack", "Counterattack", target=attacker, weapon=weapon)
+            lines.append(say(target, " may counterattack ", attacker))
+    return lines

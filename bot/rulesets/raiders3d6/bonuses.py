@@ -1,0 +1,66 @@
+"""How modifiers stack, and the scores and defences that they add up to."""
+
+from collections.abc import Iterable, Set
+
+from bot.game.conditions import modifiers_from
+from bot.game.encounter import Combatant
+from bot.game.modifiers import Defence, Modifier, Stack
+from bot.game.sheet import Sheet
+from bot.rulesets.raiders3d6.creatures import nature
+from bot.rulesets.raiders3d6.vocabulary import CONDITIONS
+
+HIDING = "hiding"
+"""The note on a concealment that fools only its sources."""
+
+
+def stack(modifiers: Iterable[Modifier]) -> Stack:
+    """Of bonuses that share a kind only the best counts. Penalties, and bonuses of no kind, all do."""
+    every = [modifier for modifier in modifiers if modifier.amount]
+    best: dict[str, int] = {}
+    applied, suppressed = [], []
+    for modifier in every:
+        best[modifier.kind] = max(best.get(modifier.kind, 0), modifier.amount)
+    for modifier in every:
+        if not modifier.kind or modifier.amount < 0:
+            applied.append(modifier)
+        elif best.get(modifier.kind) == modifier.amount:
+            applied.append(modifier)
+            del best[modifier.kind]
+        else:
+            suppressed.append(modifier)
+    return Stack(tuple(applied), tuple(suppressed))
+
+
+def height(sheet: Sheet) -> Modifier:
+    return Modifier("height", sheet.stat("height"))
+
+
+def offence(sheet: Sheet, score: str) -> list[Modifier]:
+    """PA or MA, and whatever changes the score itself."""
+    return [Modifier(score.upper(), sheet.stat(score)), *modifiers_from(CONDITIONS, sheet, "offence")]
+
+
+def base_defence(sheet: Sheet, score: str) -> int:
+    return 10 + sheet.stat("height") + sheet.stat(score)
+
+
+def defence(
+    defender: Combatant,
+    score: str,
+    against: Combatant,
+    circumstances: Set[str] = frozenset(),
+    extra: Iterable[Modifier] = (),
+) -> Defence:
+    """PD or MD as it stands against one opponent."""
+    concealed = {name for name in ("cloaked", "invisible") if _fools(defender, name, against)}
+    modifiers = [
+        *modifiers_from(CONDITIONS, defender, "defence", circumstances | concealed),
+        *extra,
+        *nature(defender).modifiers("defence", secret=True),
+    ]
+    return Defence(score.upper(), base_defence(defender, score), stack(modifiers))
+
+
+def _fools(bearer: Combatant, concealment: str, onlooker: Combatant) -> bool:
+    held = bearer.conditions.get(concealment)
+    return held is not None and (held.note != HIDING or onlooker.id in held.sources)

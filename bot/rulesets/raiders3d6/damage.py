@@ -1,0 +1,96 @@
+"""Working out damage, step by step."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.game.context import Context
+from bot.game.encounter import Combatant, Encounter
+from bot.game.facts import Line, Verdict, say
+from bot.game.modifiers import Modifier
+from bot.rulesets.raiders3d6.creatures import borne, immunities, nature
+
+Step = tuple[str, int]
+"""One step of the working: what was done, and the total after it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Guard:
+    """How a target meets damage of certain types: every weakness that matches, then its smallest resistance."""
+
+    modifiers: tuple[Modifier, ...] = ()
+    immune: bool = False
+
+    def steps(self, total: int) -> Iterator[Step]:
+        if self.immune:
+            yield "immune", 0
+            return
+        for modifier in self.modifiers:
+            total += modifier.amount
+            yield written(modifier), total
+        if total < 1:
+            yield "at least 1", 1
+
+
+@dataclass(frozen=True, slots=True)
+class Harm:
+    """The damage that an attack stands to deal to one target. `modifiers` are added to its dice."""
+
+    modifiers: tuple[Modifier, ...]
+    on_hit: bool
+    on_miss: bool
+    backstab: bool
+    high_critical: bool
+    light: bool
+
+    def follows(self, verdict: Verdict) -> bool:
+        return self.on_miss if verdict is Verdict.MISS else self.on_hit
+
+    def steps(self, verdict: Verdict, rolled: int, extra: Sequence[int], met_by: Guard) -> list[Step]:
+        """From the dice to the damage dealt, starting with the sum. `extra` are the faces of a high-critical."""
+        total = rolled + sum(modifier.amount for modifier in self.modifiers)
+        steps = [("", total)]
+        if verdict is Verdict.CRITICAL:
+            steps.append(("x2", total := total * 2))
+            if self.high_critical:
+                steps.append((f"+3d6 {shown(extra)} high-critical", total := total + sum(extra)))
+        if self.light:
+            steps.append(("halved (light attack)", total := total // 2))
+        if verdict is Verdict.MISS:
+            steps.append(("halved (miss)", total := total // 2))
+        return [*steps, *met_by.steps(total)]
+
+
+def guard(encounter: Encounter, target: Combatant, types: Sequence[str]) -> Guard:
+    immune_to, own = immunities(encounter, target), nature(target)
+    felt = [kind for kind in types if kind not in immune_to]
+    if not felt:
+        return Guard(immune=True)
+    weakest = min(felt, key=lambda kind: own.resist[kind])
+    stone = target.stat("height") if any(rule.statue for rule in borne(target)) else 0
+    modifiers = [
+        *(Modifier(f"weak {kind}", own.weak[kind]) for kind in felt),
+        Modifier(f"resist {weakest}", -own.resist[weakest]),
+        Modifier("damage reduction", -own.reduction - stone),
+    ]
+    return Guard(tuple(modifier for modifier in modifiers if modifier.amount))
+
+
+def suffer(ctx: Context, target: Combatant, amount: int, kind: str | None) -> list[Line]:
+    """Damage from outside an attack. Only damage with a type meets weakness and resistance."""
+    steps = list(guard(ctx.encounter, target, [kind]).steps(amount)) if kind and amount > 0 else []
+    dealt = steps[-1][1] if steps else amount
+    target.lose("hp", dealt)
+    working = f" ({amount} {recount(steps)})" if steps else ""
+    return [say(target, f" takes {dealt} {kind + ' ' if kind else ''}damage{working}")]
+
+
+def recount(steps: Sequence[Step]) -> str:
+    return "  ".join(f"{done} = {total}" for done, total in steps)
+
+
+def written(modifier: Modifier) -> str:
+    return f"{modifier.amount:+d} {modifier.source}"
+
+
+def shown(faces: Sequence[int]) -> str:
+    return " ".join(f"[{face}]" for face in faces)

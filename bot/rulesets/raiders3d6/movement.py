@@ -1,0 +1,102 @@
+"""Moving. There is no map: a move spends its action, says how far it goes, and ends what moving ends."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from bot.errors import UserError
+from bot.game.context import Action, Context, Request
+from bot.game.encounter import Combatant
+from bot.game.facts import Fact, Line, say
+from bot.game.terms import Terms
+from bot.rulesets.raiders3d6 import budget
+from bot.rulesets.raiders3d6.acts import require_act
+from bot.rulesets.raiders3d6.afflictions import afflict, cure, inflict
+from bot.rulesets.raiders3d6.aim import is_ranged
+from bot.rulesets.raiders3d6.attack import prepare, resolve
+from bot.rulesets.raiders3d6.creatures import nature, reminders, size_rank, speed
+from bot.rulesets.raiders3d6.vocabulary import PROPERTIES
+from bot.rulesets.raiders3d6.weapons import wielded
+
+_UNPROVOKING = ("sneaky", "dance")
+_NEED_EASY_GROUND = ("sneaky", "run", "dance", "kick", "dash", "crash", "withdraw")
+
+
+def _squares(mover: Combatant, way: str) -> int:
+    """How far one act of movement goes. A lesser idol goes nowhere, whatever it carries."""
+    if "idol" in nature(mover) and not mover.stat("speed"):
+        return 0
+    rule = PROPERTIES.get(way)
+    return rule.amount + int(speed(mover) * rule.pace) if rule else speed(mover)
+
+
+def _require_move(ctx: Context, request: Request, way: str, *deeds: str) -> None:
+    actor, most = request.actor, _squares(request.actor, way)
+    if (request.amount or 0) < 0:
+        raise UserError("The amount is the number of squares moved, 0 or more.")
+    require_act(ctx, actor, way, "movement", *deeds)
+    if not most or (request.amount or 0) > most:
+        ctx.object(actor, " is not fast enough to move that far." if most else " has no speed to move with.")
+
+
+def _go(ctx: Context, request: Request, way: str) -> list[Line]:
+    actor = request.actor
+    budget.spend(ctx, actor, ctx.ruleset.acts[way].cost)
+    actor.budget.spend("moves")
+    covered = _squares(actor, way) if request.amount is None else request.amount
+    far = f"{'up to ' if request.amount is None else ''}{covered} square{'s' * (covered != 1)}"
+    lines = [say(actor, f" moves {far}" if way == "move" else f" moves {far} ({way})")]
+    if unseen := actor.conditions.get("invisible"):
+        lines += cure(ctx, actor, "invisible") + afflict(ctx, actor, unseen.model_copy(update={"name": "cloaked"}))
+    return lines + _reminders(ctx, actor, way)
+
+
+def _reminders(ctx: Context, mover: Combatant, way: str) -> list[Line]:
+    lines = reminders(mover, nature(mover).items, "move")
+    if way in _NEED_EASY_GROUND:
+        lines.append(say(mover, f"'s {way} fails on difficult terrain", label="Reminder"))
+    for other in ctx.encounter.roster:
+        if (grab := other.conditions.get("grabbed")) and mover.id in grab.sources:
+            lines.append(say(mover, " drags ", other, " along", label="Reminder"))
+    if (token := mover.conditions.get("counterattack")) and way not in _UNPROVOKING:
+        lines += [
+            say(owner, " may /act counterattack if ", mover, " moves adjacent", label="Reminder")
+            for owner in ctx.encounter.among(token.sources)
+        ]
+    return lines
+
+
+def _move(way: str, ctx: Context, request: Request) -> list[Fact]:
+    _require_move(ctx, request, way)
+    return [*_go(ctx, request, way)]
+
+
+def _kick(way: str, ctx: Context, request: Request) -> list[Fact]:
+    actor = request.actor
+    _require_move(ctx, request, way)
+    for target in request.targets:
+        if size_rank(target) > size_rank(actor):
+            ctx.object(target, " is too large for ", actor, " to kick down.")
+    moved = _go(ctx, request, way)
+    return [*moved, *(line for target in request.targets for line in inflict(ctx, actor, target, "down"))]
+
+
+def _charge(way: str, ctx: Context, request: Request) -> list[Fact]:
+    """A move and a melee attack in one action: a dash ends in one, and a crash strikes everyone smaller on the way."""
+    if not request.targets:
+        return _move(way, ctx, request)
+    actor = request.actor
+    _require_move(ctx, request, way, "attacks")
+    if is_ranged(wielded(actor, request.weapon), None):
+        ctx.object(f"A {way} makes a melee attack, and ", actor, "'s weapon has no reach.")
+    for target in request.targets:
+        if way == "crash" and size_rank(target) >= size_rank(actor):
+            ctx.object(actor, " can crash only into smaller creatures, and ", target, " is not one.")
+    request = replace(request, situation=Terms(request.situation.found | {"moved": ""}))
+    aims = prepare(ctx, request, several=way == "crash")
+    return [*_go(ctx, request, way), *resolve(ctx, request, aims)]
+
+
+_WAYS = ("move", *(name for name, rule in PROPERTIES.items() if rule.pace and not rule.effect), "sneaky")
+_SPECIAL: dict[str, Callable[[str, Context, Request], list[Fact]]] = {"dash": _charge, "crash": _charge, "kick": _kick}
+MOVES: dict[str, Action] = {way: partial(_SPECIAL.get(way, _move), way) for way in _WAYS}

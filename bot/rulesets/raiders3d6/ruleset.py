@@ -1,0 +1,95 @@
+"""Where this game differs from the defaults of a ruleset."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from bot.game.book import ActRule, ConditionRule, Entry, HouseRule
+from bot.game.context import Context, Request, Wants
+from bot.game.encounter import Combatant
+from bot.game.facts import Appraisal, Health, Line
+from bot.game.names import fold
+from bot.game.ruleset import Ruleset
+from bot.game.sheet import Condition, Expiry, Sheet, Weapon
+from bot.rulesets.raiders3d6 import afflictions, criticals, forge, language, wounds
+from bot.rulesets.raiders3d6.bonuses import base_defence, stack
+from bot.rulesets.raiders3d6.creatures import Summoned, nature, speed
+from bot.rulesets.raiders3d6.damage import suffer
+from bot.rulesets.raiders3d6.menu import usable_acts
+from bot.rulesets.raiders3d6.summons import troopers_for
+from bot.rulesets.raiders3d6.vocabulary import PROPERTIES
+from bot.rulesets.raiders3d6.weapons import profile, wielded
+
+GOLD_PER_HEIGHT = 100
+
+
+class Raiders(Ruleset):
+    combatant_slot = Summoned
+
+    def catalogue(self) -> Iterable[Entry]:
+        return PROPERTIES.values()
+
+    def read_house_rule(self, rule: HouseRule, typed: str) -> str:
+        if rule.name == "wound-thresholds":
+            return " ".join(map(str, wounds.read_thresholds(fold(typed))))
+        return super().read_house_rule(rule, typed)
+
+    def read_weapon(self, properties: str) -> str:
+        return ", ".join(language.checked(properties, "weapon")) or forge.appraise("").properties
+
+    def read_traits(self, line: str | None) -> list[str]:
+        return language.checked(line or "", "trait")
+
+    def keywords(self, *, traits: bool) -> Iterable[str]:
+        return language.keywords("trait" if traits else "weapon")
+
+    def unarmed(self, sheet: Sheet) -> Weapon:
+        own = nature(sheet)
+        line = self.book.unarmed.replace("weapon", "negative") if "phantom" in own else self.book.unarmed
+        return Weapon(name="Unarmed", properties=f"{line}, reach {own.size.amount}")
+
+    def derived(self, sheet: Sheet) -> Mapping[str, int | str]:
+        standing = stack(nature(sheet).modifiers("defence")).total
+        values = {
+            "Physical defence": base_defence(sheet, "pd") + standing,
+            "Mental defence": base_defence(sheet, "md") + standing,
+        }
+        return values if speed(sheet) == sheet.stat("speed") else values | {"Speed now": speed(sheet)}
+
+    def is_area(self, weapon: Weapon) -> bool:
+        return profile(weapon.properties).area > 0
+
+    def appraise(self, properties: str) -> Appraisal:
+        return forge.appraise(properties)
+
+    def health(self, sheet: Sheet, house_rules: Mapping[str, str]) -> Health:
+        return wounds.health(sheet, house_rules)
+
+    def damage(self, ctx: Context, target: Combatant, amount: int, kind: str | None) -> list[Line]:
+        return suffer(ctx, target, amount, kind)
+
+    def settle(self, ctx: Context, combatant: Combatant) -> list[Line]:
+        return wounds.come_round(ctx, combatant)
+
+    def afflict(self, ctx: Context, target: Combatant, condition: Condition) -> list[Line]:
+        return afflictions.afflict(ctx, target, condition)
+
+    def cure(self, ctx: Context, target: Combatant, name: str) -> list[Line]:
+        return afflictions.cure(ctx, target, name)
+
+    def length_of(self, ctx: Context, rule: ConditionRule) -> Expiry | None:
+        if "effect-length" in rule.house_rules and ctx.house("effect-length") == "encounter":
+            return Expiry(at="encounter-end")
+        return super().length_of(ctx, rule)
+
+    def acts_for(self, ctx: Context, actor: Combatant) -> Sequence[ActRule]:
+        return [self.acts[name] for name in usable_acts(ctx, actor)]
+
+    def wants(self, action: str, request: Request) -> Wants:
+        return troopers_for(wielded(request.actor, request.weapon).items)
+
+    def remark_on_roll(self, sides: int, faces: Sequence[int]) -> str | None:
+        return criticals.remark(faces) if sides == 6 and len(faces) == 3 else None
+
+    def remark_on_wealth(self, sheet: Sheet, gold: int) -> str | None:
+        expected = GOLD_PER_HEIGHT * sheet.stat("height")
+        gap = f"{abs(gold - expected):,} gp {'above' if gold > expected else 'below'}" if gold != expected else "just"
+        return f"{gap} the {expected:,} gp expected at height {sheet.stat('height')}"
