@@ -19,6 +19,14 @@ if TYPE_CHECKING:
     from bot.game.ruleset import Ruleset
 
 
+class RuleObjection(Objection):
+    """An objection as the caller reads it, and as `parts` that can be told to any audience."""
+
+    def __init__(self, words: str, parts: Sequence[str | Combatant]) -> None:
+        super().__init__(words)
+        self.parts = parts
+
+
 @dataclass(frozen=True)
 class Request:
     """One combatant's action, with names already found.
@@ -91,7 +99,7 @@ class Context:
         """
         if not self.override:
             words = "".join(p if isinstance(p, str) else p.name if self.sees(p) else "something" for p in parts)
-            raise Objection(words)
+            raise RuleObjection(words, parts)
         self.overruled.append(say(*parts, label="Overruled"))
 
     def require_turn(self, actor: Combatant) -> None:

@@ -113,7 +113,7 @@ class Encounter(Slotted):
     format: Literal[1] = 1
     game: str
     name: str = ""
-    status: Literal["draft", "running", "ended", "camp"] = "running"
+    status: Literal["draft", "running", "ended", "discarded", "camp"] = "running"
     round: int = 0
     step: int = 0
     lap: int = 0
@@ -146,6 +146,10 @@ class Encounter(Slotted):
         names = (f"{stem} {number}" for number in range(1, len(taken) + count + 1))
         return [name for name in names if fold(name) not in taken][:count]
 
+    def another(self, name: str) -> str:
+        """A free name for a second of that name: `Goblin 2`."""
+        return next(free for free in self.numbered(name, 2) if not free.endswith(" 1"))
+
     def require_room(self, count: int) -> None:
         if len(self.combatants) + count > MAX_COMBATANTS:
             raise UserError(f"An encounter holds at most {MAX_COMBATANTS} combatants. Add fewer, or remove some first.")
@@ -156,6 +160,6 @@ class Encounter(Slotted):
         self.joined += 1
         combatant = Combatant(**sheet.model_dump(include=set(Sheet.model_fields)), id=str(self.joined), side=side)
         if self.named(sheet.name):
-            combatant.name = self.numbered(sheet.name, 1)[0]
+            combatant.name = self.another(sheet.name)
         self.combatants[combatant.id] = combatant
         return combatant

@@ -4,6 +4,7 @@ A fact mentions a combatant by holding the combatant itself, never its name, so 
 only what it may know.
 """
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -36,6 +37,12 @@ class Line:
 def say(*parts: Part, label: str = "") -> Line:
     """A line whose parts are joined as they are: `say(orc, " is knocked down")`."""
     return Line(parts, label)
+
+
+def each(combatants: Sequence[Combatant]) -> list[Part]:
+    """`Goblin 1`, or `Goblin 1 and 7 more`, as parts of a line. It is withheld if any of them is hidden."""
+    first = next((combatant for combatant in combatants if combatant.hidden), combatants[0])
+    return [first, f" and {len(combatants) - 1} more"] if combatants[1:] else [first]
 
 
 class Verdict(StrEnum):
@@ -102,6 +109,21 @@ class Chances:
 
 
 Fact: TypeAlias = Line | Attack | Check | Chances
+
+
+def mentioned(facts: Iterable[Fact]) -> Iterator[Combatant]:
+    """Everyone whom the facts tell of."""
+    for fact in facts:
+        if isinstance(fact, Line):
+            yield from (part for part in fact.parts if isinstance(part, Combatant))
+        elif isinstance(fact, Check):
+            yield from (fact.who, *mentioned([fact.against] if fact.against else []))
+        elif isinstance(fact, Attack):
+            yield fact.attacker
+            for outcome in fact.outcomes:
+                yield from (outcome.target, *mentioned(outcome.effects))
+        else:
+            yield from (fact.attacker, fact.target)
 
 
 @dataclass(frozen=True, slots=True)

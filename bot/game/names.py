@@ -36,8 +36,8 @@ def new_name(text: str, what: str = "name") -> str:
         raise UserError(f"The {what} is empty. Give it at least one letter.")
     if len(name) > MAX_NAME:
         raise UserError(f"That {what} has {len(name)} characters. Shorten it to {MAX_NAME} or fewer.")
-    if "," in name:
-        raise UserError(f"A {what} cannot hold a comma, because commas separate names in a list.")
+    if "," in name or ";" in name:
+        raise UserError(f"A {what} cannot hold a comma or a semicolon, because those separate names in a list.")
     return name
 
 

@@ -53,7 +53,7 @@ class StatList:
                 values[name] = sheet.stat(name)
             elif stat.kind == "tally":
                 values[name] = sheet.taken(name)
-            elif name in sheet.stats or name != "hp":
+            elif not self.counts_up(sheet, name):
                 values |= {name: sheet.current(name), f"max_{name}": sheet.stat(name)}
         return values | {name: value for name, value in sheet.stats.items() if name not in self.declared}
 
@@ -61,9 +61,13 @@ class StatList:
         """`values` for people and exports: words for worded stats, and `damage` for a creature without hit points."""
         shown: dict[str, int | str] = dict(self.values(sheet))
         shown |= {name: stat.words[sheet.stat(name)] for name, stat in self.declared.items() if stat.words}
-        if "hp" in self.declared and "hp" not in sheet.stats:
-            shown["damage"] = sheet.taken("hp")
-        return shown
+        uncounted = (name for name in self.declared if self.counts_up(sheet, name))
+        return shown | {"damage" if name == "hp" else f"{name}_damage": sheet.taken(name) for name in uncounted}
+
+    def counts_up(self, sheet: Sheet, pool: str = "hp") -> bool:
+        """Whether damage to a pool is counted up, for want of a maximum. Until it is hit, another pool is just 0."""
+        is_pool = pool in self.declared and self.declared[pool].kind == "pool"
+        return is_pool and pool not in sheet.stats and (pool == "hp" or pool in sheet.lost)
 
     def line(self, sheet: Sheet) -> str:
         """The line that `write` would turn into this sheet's stats."""

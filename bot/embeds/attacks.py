@@ -1,0 +1,112 @@
+"""The one renderer of attacks, for every game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.embeds.text import Tone, bold, escape, signed
+from bot.embeds.working import defence_text, lines_text, roll_text, stack_text
+from bot.game.facts import Attack, Outcome, Verdict
+from bot.game.modifiers import Stack
+from bot.game.names import listed
+from bot.game.view import View
+
+UNSEEN = "Something"
+_TONES = {Verdict.CRITICAL: Tone.GREAT, Verdict.HIT: Tone.GOOD, Verdict.CAUGHT: Tone.GOOD}
+
+
+@dataclass(frozen=True)
+class Told:
+    """The makings of an embed: a plain-text title and lines of markdown."""
+
+    title: str | None
+    lines: list[str]
+    tone: Tone = Tone.PLAIN
+
+
+def tell_attacks(view: View, attacks: Sequence[Attack]) -> Told | None:
+    """One attack in full, or a horde's in brief. None if the audience can see none of the targets."""
+    seen = [(attack, [o for o in attack.outcomes if view.sees(o.target)]) for attack in attacks]
+    seen = [(attack, outcomes) for attack, outcomes in seen if outcomes or not attack.outcomes]
+    if not seen:
+        return None
+    tones = [_TONES.get(outcome.verdict) for _, outcomes in seen for outcome in outcomes]
+    tone = next((tone for tone in (Tone.GREAT, Tone.GOOD) if tone in tones), Tone.QUIET)
+    title, lines = _horde(view, seen) if len(seen) > 1 else _single(view, *seen[0])
+    return Told(title, lines, tone)
+
+
+def _single(view: View, attack: Attack, outcomes: list[Outcome]) -> tuple[str, list[str]]:
+    known = view.sees(attack.attacker)
+    who, weapon = (attack.attacker.name, f" with {attack.weapon}") if known else (UNSEEN, "")
+    if not outcomes:
+        return f"{who} attacks{weapon}", []
+    if len(outcomes) == 1:
+        (outcome,) = outcomes
+        lines = [*_compared(view, outcome, known), *_working(view, outcome, known), *_effects(view, [outcome])]
+        return f"{who} attacks {outcome.target.name}{weapon}: {outcome.verdict.upper()}", lines
+    rolls = {outcome.roll for outcome in outcomes if outcome.roll}
+    shared_roll = next(iter(rolls)) if len(rolls) == 1 else None
+    workings = [_working(view, outcome, known) for outcome in outcomes]
+    with_any = [working for working in workings if working]
+    shared = [line for line in with_any[0] if all(line in working for working in with_any)] if with_any[1:] else []
+    lines = [f"**Attack** {roll_text(shared_roll) if known else shared_roll.total}"] if shared_roll else []
+    lines += shared
+    for outcome, working in zip(outcomes, workings, strict=True):
+        versus = f" vs {defence_text(view, outcome.target, outcome.defence)}" if outcome.defence else ""
+        lines.append(f"{bold(outcome.target.name)}: {_result(outcome, versus if shared_roll else '')}")
+        lines += [] if shared_roll else _compared(view, outcome, known)
+        lines += [line for line in working if line not in shared]
+    targets = listed((outcome.target.name for outcome in outcomes), 2)
+    return f"{who} attacks {targets}{weapon}", lines + _effects(view, outcomes)
+
+
+def _horde(view: View, seen: list[tuple[Attack, list[Outcome]]]) -> tuple[str, list[str]]:
+    every = [outcome for _, outcomes in seen for outcome in outcomes]
+    stacks = {o.roll.stack for attack, outcomes in seen for o in outcomes if o.roll and view.sees(attack.attacker)}
+    common = next(iter(stacks)) if len(stacks) == 1 else None
+    lines = [f"**Each adds** {stack_text(common)}"] if common and common != Stack() else []
+    for target in {outcome.target.id: outcome.target for outcome in every}.values():
+        aimed = [(attack, o) for attack, outcomes in seen for o in outcomes if o.target is target]
+        defence = aimed[0][1].defence
+        lines.append(
+            f"**At {escape(target.name)}**" + (f", vs {defence_text(view, target, defence)}" if defence else "")
+        )
+        lines += [_brief(view, attack, outcome, named=common is None) for attack, outcome in aimed]
+    hits = sum(outcome.verdict in _TONES for outcome in every)
+    who = listed(dict.fromkeys(a.attacker.name if view.sees(a.attacker) else UNSEEN for a, _ in seen), 1)
+    return f"{who} attack: {hits} of {len(every)} hit", lines + _effects(view, every)
+
+
+def _brief(view: View, attack: Attack, outcome: Outcome, *, named: bool) -> str:
+    if not view.sees(attack.attacker):
+        return f"{UNSEEN}: {_result(outcome)}"
+    text = escape(attack.attacker.name)
+    if roll := outcome.roll:
+        added = stack_text(roll.stack) if named else signed(roll.stack.total)
+        text += f" {escape(roll.dice)} {added} = {roll.total}"
+    working = "; ".join(lines_text(view, outcome.working, labelled=False))
+    return f"{text}: {bold(outcome.verdict)}" + (f", {working}" if working else "")
+
+
+def _result(outcome: Outcome, versus: str = "") -> str:
+    return outcome.verdict + versus + ("" if outcome.damage is None else f", {outcome.damage} damage")
+
+
+def _compared(view: View, outcome: Outcome, attacker_known: bool) -> list[str]:
+    if outcome.roll is None:
+        return []
+    versus = f" vs {defence_text(view, outcome.target, outcome.defence)}" if outcome.defence else ""
+    return [f"**Attack** {roll_text(outcome.roll) if attacker_known else outcome.roll.total}{versus}"]
+
+
+def _working(view: View, outcome: Outcome, attacker_known: bool) -> list[str]:
+    if attacker_known:
+        return lines_text(view, outcome.working)
+    return [] if outcome.damage is None else [f"**Damage** {outcome.damage}"]
+
+
+def _effects(view: View, outcomes: Sequence[Outcome]) -> list[str]:
+    effects = [line for outcome in outcomes for line in outcome.effects]
+    plain = dict.fromkeys(lines_text(view, (line for line in effects if not line.label)))
+    labelled = dict.fromkeys(lines_text(view, (line for line in effects if line.label)))
+    return [*([f"**Effects** {'; '.join(plain)}"] if plain else []), *labelled]

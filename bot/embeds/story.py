@@ -1,0 +1,103 @@
+"""What an action did, as an audience may hear it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from discord import Embed
+
+from bot.embeds.attacks import Told, tell_attacks
+from bot.embeds.text import MAX_DESCRIPTION, Tone, bold, card, escape, fit
+from bot.embeds.working import (
+    conditions_text,
+    defence_text,
+    health_text,
+    line_text,
+    lines_text,
+    roll_text,
+    stack_text,
+)
+from bot.game.encounter import Combatant
+from bot.game.facts import Attack, Chances, Check, Fact, Line
+from bot.game.names import listed
+from bot.game.view import View
+
+# A story and a turn card share one message's 6,000 characters.
+_AFTERMATH = 900
+_TURN_CARD = 1200
+_CHECK_TONES = {True: Tone.GOOD, False: Tone.QUIET, None: Tone.PLAIN}
+
+
+def story(
+    view: View,
+    facts: Sequence[Fact],
+    hurt: Sequence[Combatant] = (),
+    footer: str | None = None,
+    most: int = MAX_DESCRIPTION,
+) -> Embed | None:
+    """The facts, then the health of the `hurt`. None if there is nothing that this audience may be told."""
+    attacks = [fact for fact in facts if isinstance(fact, Attack)]
+    checks = [fact for fact in facts if isinstance(fact, Check) and view.sees(fact.who)]
+    told = (tell_attacks(view, attacks) if attacks else _tell_checks(view, checks)) or Told(None, [])
+    lines = []
+    for fact in facts:
+        if isinstance(fact, Line):
+            lines += lines_text(view, [fact])
+        elif fact is next(iter(attacks or checks), None):
+            lines += told.lines
+        elif attacks and fact in checks:
+            lines += _check_lines(view, fact, headed=True)
+    aftermath = fit([health_text(view, combatant) for combatant in hurt if view.sees(combatant)], _AFTERMATH)
+    if not (lines or told.title or aftermath):
+        return None
+    body = fit(lines, most - len(aftermath) - 1)
+    return card(told.title, filter(None, (body, aftermath)), tone=told.tone, footer=footer and footer[:150])
+
+
+def turn_card(view: View, actions_left: str) -> Embed:
+    """Whose turn or which phase it is. A hidden combatant's turn reads as the GM's."""
+    up, stage = view.up, view.ruleset.clock.stage(view.encounter)
+    when = f"Round {view.encounter.round}" + (f", {stage}" if stage else "")
+    if not up:
+        return card(when, ["The GM has the table."] if view.encounter.turn else [], tone=Tone.QUIET)
+    lines = []
+    for combatant in up:
+        conditions = conditions_text(combatant)
+        lines.append(health_text(view, combatant) + (f" · {conditions}" if conditions else ""))
+    if any(combatant.hidden for combatant in up):
+        lines.append("*Hidden from the players.*")
+    name = up[0].group if up[1:] and up[0].group else listed((combatant.name for combatant in up), 1)
+    return card(f"{when}: {name}", lines, footer=actions_left[:100], most=_TURN_CARD)
+
+
+def chances_card(view: View, chances: Sequence[Chances], notes: Sequence[Line]) -> Embed:
+    lines = lines_text(view, notes)
+    for chance in chances:
+        versus = f" vs {defence_text(view, chance.target, chance.defence)}" if chance.defence else ""
+        lines.append(bold(f"{chance.attacker.name} at {chance.target.name} with {chance.weapon}"))
+        lines.append(f"{escape(chance.dice)} {stack_text(chance.stack)}".strip() + versus)
+        lines.append(f"Hit {_percent(chance.hit)}")
+        lines += [] if chance.critical is None else [f"Critical {_percent(chance.critical)}"]
+        lines += [] if chance.damage is None else [f"Mean damage **{float(chance.damage):.2f}** an attack"]
+        lines += map(escape, chance.notes)
+    return card("Odds of the attack", lines, footer="Nothing was rolled.")
+
+
+def _percent(chance: Fraction) -> str:
+    exact = f" ({chance})" if 1 < chance.denominator < 100_000 else ""
+    return f"**{float(chance):.1%}**{exact}"
+
+
+def _tell_checks(view: View, checks: Sequence[Check]) -> Told | None:
+    if len(checks) != 1:
+        lines = [line for check in checks for line in _check_lines(view, check, headed=True)]
+        return Told(None, lines) if lines else None
+    (check,) = checks
+    title = f"{check.who.name}'s {check.subject}" + (f": {check.verdict.upper()}" if check.verdict else "")
+    return Told(title, _check_lines(view, check, headed=False), _CHECK_TONES[check.success])
+
+
+def _check_lines(view: View, check: Check, *, headed: bool) -> list[str]:
+    against = line_text(view, check.against) if check.against else None
+    rolled = " vs ".join(filter(None, (roll_text(check.roll) if check.roll else None, against)))
+    heading = bold(f"{check.who.name}'s {check.subject}") + (f": {escape(check.verdict)}" if check.verdict else "")
+    return list(filter(None, (heading if headed else "", rolled)))

@@ -1,0 +1,111 @@
+"""The order of a fight at a glance."""
+
+from collections.abc import Callable, Sequence
+
+from discord import Embed
+
+from bot.embeds.text import MAX_DESCRIPTION, Tone, bold, card, clip, escape, plural
+from bot.embeds.working import conditions_text
+from bot.game.encounter import Combatant, Side
+from bot.game.view import View
+
+# Of a message's 6,000 characters, the rest are for the title and footer.
+_ROOM = 5500
+_BAR = 6
+
+
+def tracker(view: View) -> list[Embed]:
+    """Everyone in sight, in as much detail as fits. Past that, those from the current turn on."""
+    order = view.order
+    styles: tuple[Callable[[View, Combatant], str], ...] = (row, _short_row, _shortest_row)
+    for style in styles:
+        rows = [style(view, combatant) for combatant in order]
+        if _length(rows) <= _ROOM:
+            return _spread(view, rows)
+    first = next((place for place, combatant in enumerate(order) if combatant in view.up), 0)
+    rows = rows[first:] + rows[:first]
+    while _length(rows) > _ROOM - 80:
+        rows.pop()
+    return _spread(view, [*rows, f"… and {len(order) - len(rows)} more: `/encounter show` lists everyone."])
+
+
+def roll_call(view: View, combatants: Sequence[Combatant], footer: str | None) -> Embed:
+    """One page of the tracker, in full detail."""
+    rows = [clip(row(view, combatant), MAX_DESCRIPTION // max(len(combatants), 1) - 1) for combatant in combatants]
+    return card(_heading(view), rows or [_empty(view)], footer=footer or view.ruleset.book.title)
+
+
+def summary(view: View) -> Embed:
+    """How a fight ended."""
+    fallen = [combatant for combatant in view.order if view.health(combatant).defeated]
+    standing = [combatant for combatant in view.order if not view.health(combatant).defeated]
+    lines = [f"It lasted {plural(view.encounter.round, 'round')}."]
+    for combatant in (combatant for combatant in standing if combatant.side is Side.PARTY):
+        lines.append(f"{bold(combatant.name)} {_health(view, combatant)}")
+    others = [combatant for combatant in standing if combatant.side is not Side.PARTY]
+    for label, crowd in (("Defeated", fallen), ("Still standing", others)):
+        if crowd:
+            lines.append(clip(f"**{label}** {escape(', '.join(combatant.name for combatant in crowd))}", 1000))
+    return card(f"{view.encounter.name or 'The encounter'} is over", lines, tone=Tone.GREAT)
+
+
+def row(view: View, combatant: Combatant) -> str:
+    flags = [flag for flag, on in (("hidden", combatant.hidden), ("away", combatant.away)) if on]
+    details = (_health(view, combatant), *flags, conditions_text(combatant))
+    score = "" if combatant.initiative is None else f"`{combatant.initiative:>2}` "
+    return f"{score}{_name(view, combatant, combatant.name)} {' · '.join(filter(None, details))}"
+
+
+def _short_row(view: View, combatant: Combatant) -> str:
+    health = view.health(combatant)
+    details = (escape(health.numbers or health.word), clip(conditions_text(combatant, timed=False), 60))
+    return f"{_name(view, combatant, combatant.name)} {' · '.join(filter(None, details))}"
+
+
+def _shortest_row(view: View, combatant: Combatant) -> str:
+    name = combatant.name if len(combatant.name) <= 18 else f"{combatant.name[:12]}…{combatant.name[-4:]}"
+    return _name(view, combatant, name)
+
+
+def _name(view: View, combatant: Combatant, name: str) -> str:
+    if combatant.id in view.encounter.turn:
+        return f"▶ {bold(name)}"
+    return f"~~{escape(name)}~~" if view.health(combatant).defeated else escape(name)
+
+
+def _health(view: View, combatant: Combatant) -> str:
+    health = view.health(combatant)
+    if health.share is None:
+        return f"· {escape(health.numbers or health.word)}"
+    filled = 0 if health.share <= 0 else max(1, int(min(health.share, 1) * _BAR))
+    return f"{'▰' * filled}{'▱' * (_BAR - filled)} {escape(health.numbers)}"
+
+
+def _heading(view: View) -> str:
+    encounter = view.encounter
+    stage = view.ruleset.clock.stage(encounter) if encounter.round else ""
+    running = f"round {encounter.round}" + (f", {stage}" if stage else "") if encounter.round else "not begun"
+    when = {"running": running, "draft": "prepared"}.get(encounter.status, "over")
+    return f"{encounter.name or 'Encounter'}: {when}"
+
+
+def _empty(view: View) -> str:
+    if view.encounter.status == "draft":
+        return "Nobody yet. Add foes with `/init add`, naming this draft in `prepared`."
+    return "Nobody yet. Players press **Join**; the GM adds foes with `/init add`."
+
+
+def _length(rows: Sequence[str]) -> int:
+    return sum(len(text) + 1 for text in rows)
+
+
+def _spread(view: View, rows: list[str]) -> list[Embed]:
+    """One embed, or two when the rows pass what a description holds."""
+    split = len(rows)
+    while _length(rows[:split]) > MAX_DESCRIPTION:
+        split -= 1
+    tone = Tone.PLAIN if view.encounter.status == "running" else Tone.QUIET
+    embeds = [card(_heading(view), rows[:split] or [_empty(view)], tone=tone)]
+    embeds += [card(None, rows[split:], tone=tone)] if rows[split:] else []
+    embeds[-1].set_footer(text=view.ruleset.book.title)
+    return embeds

@@ -1,0 +1,89 @@
+"""Rolls, modifiers and lines of fact as markdown."""
+
+from collections.abc import Iterable
+
+from bot.embeds.text import bold, escape, signed
+from bot.game.encounter import Combatant
+from bot.game.facts import Line
+from bot.game.modifiers import Defence, Modifier, Roll, Stack
+from bot.game.sheet import Condition
+from bot.game.view import View
+
+
+def modifiers_text(modifiers: Iterable[Modifier]) -> str:
+    return " ".join(f"{signed(modifier.amount)} {modifier.source}" for modifier in modifiers)
+
+
+def stack_text(stack: Stack) -> str:
+    """`+2 height +3 PA`, then whatever did not stack."""
+    lost = f" (did not stack: {modifiers_text(stack.suppressed)})" if stack.suppressed else ""
+    return escape((modifiers_text(stack.applied) + lost).strip())
+
+
+def roll_text(roll: Roll) -> str:
+    """`3d6 [6] [6] [2] = 14 +2 height = 16`, with no sum that only repeats a number."""
+    dice = escape(roll.dice)
+    if not (roll.stack.applied or roll.stack.suppressed):
+        return f"{dice} = **{roll.total}**"
+    if roll.dice.count("[") > 1 or not roll.dice.endswith((f"[{roll.natural}]", f" {roll.natural}")):
+        dice += f" = {roll.natural}"
+    return f"{dice} {stack_text(roll.stack)} = **{roll.total}**"
+
+
+def defence_text(view: View, defender: Combatant, defence: Defence) -> str:
+    """`PD 8 (13 -5 down)`, or only `PD (-5 down)` for a defender whose numbers are closed."""
+    if view.reads(defender):
+        working = stack_text(defence.stack)
+        return f"{escape(defence.name)} {defence.total}" + (f" ({defence.base} {working})" if working else "")
+    applied, suppressed = ([m for m in ms if not m.secret] for ms in (defence.stack.applied, defence.stack.suppressed))
+    working = stack_text(Stack(tuple(applied), tuple(suppressed)))
+    return escape(defence.name) + (f" ({working})" if working else "")
+
+
+def line_text(view: View, line: Line, *, labelled: bool = True) -> str | None:
+    """A line, or None if this audience may not have it."""
+    if (parts := view.parts(line)) is None:
+        return None
+    text, plain = "", ""
+    for part in parts:
+        if isinstance(part, str):
+            plain += part
+        else:
+            text += escape(plain) + (roll_text(part) if isinstance(part, Roll) else stack_text(part))
+            plain = ""
+    text += escape(plain)
+    return f"{bold(line.label)} {text}" if labelled and line.label else text
+
+
+def lines_text(view: View, lines: Iterable[Line], *, labelled: bool = True) -> list[str]:
+    return [text for line in lines if (text := line_text(view, line, labelled=labelled))]
+
+
+def health_text(view: View, combatant: Combatant) -> str:
+    """`Orc is wounded (17/40)`."""
+    name, health = escape(combatant.name), view.health(combatant)
+    if view.ruleset.stats.counts_up(combatant) and not health.defeated:
+        so_far = f": {combatant.taken('hp')} so far" if view.reads(combatant) else ""
+        return f"{name} has no hp set, so damage is counted up{so_far}"
+    return f"{name} is {bold(health.word)}" + (f" ({escape(health.numbers)})" if health.numbers else "")
+
+
+def condition_text(condition: Condition, *, timed: bool = True) -> str:
+    """`slowed (2 turns)`."""
+    details = [detail for detail in (condition.note, _time_left(condition)) if detail and timed]
+    return escape(condition.label + (f" ({', '.join(details)})" if details else ""))
+
+
+def conditions_text(combatant: Combatant, *, timed: bool = True) -> str:
+    return ", ".join(condition_text(condition, timed=timed) for _, condition in sorted(combatant.conditions.items()))
+
+
+def _time_left(condition: Condition) -> str:
+    if (expiry := condition.expiry) is None:
+        return ""
+    unit = expiry.at.partition("-")[0]
+    if unit not in ("turn", "round"):
+        return "until a rest" if unit == "rest" else "this encounter"
+    if expiry.at == "turn-start":
+        return "until next turn"
+    return f"{expiry.left} {unit}{'s' * (expiry.left != 1)}" if expiry.left else f"this {unit}"

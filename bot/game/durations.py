@@ -1,0 +1,75 @@
+"""Reading a condition and its length as `/condition add` takes them."""
+
+import re
+
+from bot.errors import UserError
+from bot.game.book import spellings
+from bot.game.encounter import Combatant
+from bot.game.names import fold, new_name, pick, quoted
+from bot.game.ruleset import Ruleset
+from bot.game.sheet import Condition, Expiry
+from bot.game.terms import read_number
+from bot.game.view import View
+
+MAX_ROUNDS = 10_000
+UNTIL = (
+    "end of turn",
+    "start of next turn",
+    "end of next turn",
+    "end of round",
+    "end of encounter",
+    "rest",
+    "removed",
+)
+_TURN = re.compile(r"(start|beginning|end) of (?:the |its |their |my |this )?(.*?) ?(next )?turn")
+
+
+def read_condition(ruleset: Ruleset, typed: str) -> Condition:
+    """A condition by its name or an alias, with the number that follows a valued one."""
+    known = spellings(ruleset.conditions.values())
+    valued = re.fullmatch(r"(.+?) ?([0-9]+)", fold(typed))
+    if ruleset.book.open_conditions and (valued[1] if valued else fold(typed)) not in known:
+        return Condition(name=new_name(typed, "condition").lower())
+    rule = pick(valued[1] if valued else typed, known, "condition")
+    if valued and not rule.valued:
+        raise UserError(f"{quoted(rule.name)} takes no number. For its length, use the rounds option.")
+    return Condition(name=rule.name, value=read_number(valued[2], rule.name) if valued else None)
+
+
+def read_length(view: View, bearer: Combatant, rounds: int | None, until: str | None) -> Expiry | None:
+    """The expiry that `rounds` or `until` asks for; None if it is to stay until removed."""
+    if rounds is not None:
+        if until is not None:
+            raise UserError("Give rounds or until, not both.")
+        if not 1 <= rounds <= MAX_ROUNDS:
+            raise UserError(f"rounds goes from 1 to {MAX_ROUNDS:,}. Leave it out for the game's own length.")
+        return Expiry(at="round-end" if view.ruleset.clock.counts_rounds else "turn-end", left=rounds)
+    words = fold(until or "removed").removeprefix("until ").removeprefix("the ")
+    if turn := _TURN.fullmatch(words):
+        return _by_turn(view, bearer, turn[2], starts=turn[1] != "end", later=bool(turn[3]))
+    match words.replace("end of the ", "").replace("end of ", "").removesuffix(" ends").removesuffix(" end"):
+        case "round":
+            return Expiry(at="round-end")
+        case "next round":
+            return Expiry(at="round-end", left=1)
+        case "encounter" | "fight" | "combat":
+            return Expiry(at="encounter-end")
+        case "rest" | "a rest" | "long rest":
+            return Expiry(at="rest")
+        case "removed" | "cured" | "saved" | "save" | "forever":
+            return None
+    raise UserError(f"I cannot tell when {quoted(words)} is. Try {', '.join(UNTIL)}, or end of Ayla's next turn.")
+
+
+def _by_turn(view: View, bearer: Combatant, owner: str, *, starts: bool, later: bool) -> Expiry:
+    if view.ruleset.clock.counts_rounds:
+        return Expiry(at="round-end", left=int(later and not starts))
+    whose = bearer
+    if owner:
+        # Folding drops the apostrophe, which leaves "Ayla's" as "aylas".
+        named = {name: combatant for combatant in view.order for name in (combatant.name, f"{combatant.name}'s")}
+        whose = pick(owner, named, "combatant")
+    elif not (starts or later) and view.encounter.up:
+        whose = view.encounter.up[0]
+    running = whose.id in view.encounter.turn and not (starts or later)
+    return Expiry(at="turn-start" if starts else "turn-end", left=int(not running), of=whose.id)

@@ -1,0 +1,115 @@
+"""An encounter as one audience may know it. Everything shown, suggested or matched goes through here."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.errors import UserError
+from bot.game.encounter import MAX_COMBATANTS, Combatant, Encounter, Side
+from bot.game.facts import Health, Line, Secret
+from bot.game.modifiers import Roll, Stack
+from bot.game.names import fold, pick, quoted, split_list
+from bot.game.ruleset import Ruleset
+
+_RANGE = re.compile(r"(.+?) ?([0-9]{1,4}) ?(?:-|to|\.\.) ?([0-9]{1,4})")
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Who is looking: a GM, one player, or (with no `user`) the whole channel."""
+
+    user: int | None = None
+    gm: bool = False
+    open_numbers: bool = False
+
+
+@dataclass(frozen=True)
+class View:
+    encounter: Encounter
+    ruleset: Ruleset
+    house_rules: Mapping[str, str]
+    audience: Audience
+
+    def sees(self, combatant: Combatant) -> bool:
+        """Whether the audience may know that this combatant exists."""
+        return not combatant.hidden or self.audience.gm or combatant.answers_to(self.audience.user)
+
+    def reads(self, combatant: Combatant) -> bool:
+        """Whether the audience may know this combatant's numbers."""
+        if self.audience.gm or combatant.answers_to(self.audience.user):
+            return True
+        return not combatant.hidden and (combatant.side is Side.PARTY or self.audience.open_numbers)
+
+    @cached_property
+    def order(self) -> list[Combatant]:
+        """Everyone in sight, in turn order."""
+        return [combatant for combatant in self.ruleset.clock.order(self.encounter) if self.sees(combatant)]
+
+    @property
+    def up(self) -> list[Combatant]:
+        return [combatant for combatant in self.encounter.up if self.sees(combatant)]
+
+    def health(self, combatant: Combatant) -> Health:
+        """A combatant's health, as no more than a word unless its numbers may be read."""
+        health = self.ruleset.health(combatant, self.house_rules)
+        return health if self.reads(combatant) else Health(health.word, "", None, health.defeated)
+
+    def parts(self, line: Line) -> list[str | Roll | Stack] | None:
+        """A line with its names and secrets filled in, or None if it tells of someone out of sight."""
+        parts: list[str | Roll | Stack] = []
+        for part in line.parts:
+            if isinstance(part, Combatant):
+                if not self.sees(part):
+                    return None
+                parts.append(part.name)
+            elif isinstance(part, Secret):
+                parts.append(part.shown if self.reads(part.owner) else part.otherwise)
+            else:
+                parts.append(part)
+        return parts
+
+    def words(self, line: Line) -> str | None:
+        """A line as plain text, with each roll cut down to its total."""
+        parts = self.parts(line)
+        return None if parts is None else "".join(p if isinstance(p, str) else str(p.total) for p in parts)
+
+    @cached_property
+    def names(self) -> dict[str, list[Combatant]]:
+        """Whom each name stands for: every combatant in sight, every group, and the party."""
+        names = {combatant.name: [combatant] for combatant in self.order}
+        crowds: dict[str, list[Combatant]] = {}
+        for combatant in self.order:
+            if combatant.group:
+                crowds.setdefault(combatant.group, []).append(combatant)
+            if combatant.side is Side.PARTY:
+                crowds.setdefault("party", []).append(combatant)
+        return names | {name: crowd for name, crowd in crowds.items() if name not in names}
+
+    def find(self, typed: str) -> list[Combatant]:
+        """Those meant by a name, several with commas, a range like `Goblin 1-4`, a group's name or `party`."""
+        found = {combatant.id: combatant for item in split_list(typed) for combatant in self._find_item(item)}
+        if not found:
+            raise UserError("Name at least one combatant.")
+        return list(found.values())
+
+    def _find_item(self, item: str) -> list[Combatant]:
+        wanted = fold(item)
+        if exact := next((crowd for name, crowd in self.names.items() if fold(name) == wanted), None):
+            return exact
+        if span := _RANGE.fullmatch(wanted):
+            return self._find_range(item, span[1], *sorted((int(span[2]), int(span[3]))))
+        # A crowd is never meant by part of its name: "p" should find Pike, and not strike the whole party.
+        return [pick(item, {combatant.name: combatant for combatant in self.order}, "combatant")]
+
+    def _find_range(self, item: str, stem: str, first: int, last: int) -> list[Combatant]:
+        numbered: dict[str, list[Combatant]] = {}
+        for combatant in sorted(self.order, key=lambda combatant: combatant.number):
+            name, _, number = combatant.name.rpartition(" ")
+            if name and number.isascii() and number.isdigit():
+                crowd = numbered.setdefault(name, [])
+                if first <= int(number) <= last:
+                    crowd.append(combatant)
+        if not (found := pick(stem, numbered, "numbered combatant")[:MAX_COMBATANTS]):
+            raise UserError(f"Nobody here is numbered within {quoted(item)}. The tracker lists who is.")
+        return found

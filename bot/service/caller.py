@@ -1,0 +1,60 @@
+"""Who is asking, and from where."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bot.errors import UserError
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """`server` is None in a DM, and where only the user has installed the bot. `parent` is a thread's channel.
+
+    `stamp` is the interaction's id. A menu that must act only once, however often it is tapped, sets `once`.
+    """
+
+    user: int
+    name: str
+    server: int | None
+    channel: int
+    stamp: int
+    parent: int | None = None
+    roles: frozenset[int] = frozenset()
+    manages_server: bool = False
+    once: str | None = None
+
+    @property
+    def guild(self) -> int:
+        """The server, for anything that needs one."""
+        if self.server is None:
+            raise UserError("That works only in a server that has added the bot.")
+        return self.server
+
+    @property
+    def claim(self) -> str:
+        """What a transaction claims, so that this request has its effect at most once."""
+        return self.once or str(self.stamp)
+
+
+@dataclass(frozen=True, slots=True)
+class Press:
+    """A used control: the `args` it was made with, and a menu's chosen `values` or a form's `fields`."""
+
+    args: tuple[str, ...]
+    values: tuple[str, ...] = ()
+    fields: Mapping[str, str] = field(default_factory=dict)
+
+    def number(self, place: int) -> int:
+        return int(self.args[place])
+
+
+@dataclass(frozen=True, slots=True)
+class Typing:
+    """An option being typed, and the command's other options so far."""
+
+    text: str
+    options: Mapping[str, object] = field(default_factory=dict)
+
+    def option(self, name: str) -> str | None:
+        value = self.options.get(name)
+        return value if isinstance(value, str) and value.strip() else None

@@ -1,0 +1,91 @@
+"""Making a deed permanent: the document, its journal entry and the sheets, in one transaction."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from bot.game.changes import Change, compare, touched
+from bot.game.encounter import Combatant
+from bot.game.facts import Attack, Line, Verdict, say
+from bot.service.scene import Deed, Done, Scene
+from bot.service.sheet_links import meet_arrivals, strike_camp, write_sheets
+from bot.store import encounters, journal
+from bot.store.database import Database
+from bot.store.journal import Detail, Entry, Highlight, Kind
+
+_LONGEST_SUMMARY = 200
+
+
+async def commit(database: Database, scene: Scene, deed: Deed) -> Done:
+    if scene.camped:
+        strike_camp(scene)
+    arrivals = await meet_arrivals(database, scene)
+    before, after = scene.saved.document, scene.encounter.model_dump(mode="json")
+    changes = compare(before, after)
+    hurt, fallen = _casualties(scene, changes)
+    entry = _entry(scene, deed, changes, fallen)
+    # A draft is prepared from anywhere, and is undone from where the command was typed.
+    channel = scene.caller.channel if "draft" in (before["status"], after["status"]) else scene.saved.channel
+    async with database.write(scene.caller.claim) as tx:
+        if not scene.camped:
+            scene.saved = await encounters.save(tx, scene.saved, after)
+        await write_sheets(tx, scene, before, changes, arrivals)
+        await journal.append(tx, scene.saved, channel, entry)
+        if deed.reverses:
+            await journal.mark(tx, deed.reverses.id, undone=True)
+            if deed.reverses.detail.reverses:
+                await journal.mark(tx, deed.reverses.detail.reverses, undone=False)
+        if deed.also:
+            await deed.also(tx)
+    return Done(scene, deed, changes, hurt)
+
+
+def _casualties(scene: Scene, changes: Sequence[Change]) -> tuple[list[Combatant], list[Combatant]]:
+    """Those whose health changed, and those of them who have just been defeated."""
+    hurt, fallen = [], []
+    for combatant in scene.encounter.among(touched(changes, "lost", "stats", "conditions")):
+        earlier = Combatant.model_validate(scene.saved.document["combatants"][combatant.id])
+        was, now = (scene.ruleset.health(sheet, scene.ctx.house_rules) for sheet in (earlier, combatant))
+        if was != now:
+            hurt.append(combatant)
+        if now.defeated and not was.defeated:
+            fallen.append(combatant)
+    return hurt, fallen
+
+
+def _entry(scene: Scene, deed: Deed, changes: list[Change], fallen: Sequence[Combatant]) -> Entry:
+    kind: Kind = "action" if changes else "roll"
+    if deed.reverses:
+        kind = "undo" if deed.reverses.kind == "action" else "redo"
+    detail = Detail(
+        game=scene.encounter.game,
+        dice=scene.ctx.dice.drawn,
+        changes=changes,
+        involved=list(dict.fromkeys([*(combatant.id for combatant in deed.involved), *touched(changes)])),
+        highlights=[] if deed.reverses else list(_highlights(scene, deed, changes, fallen)),
+        reverses=deed.reverses and deed.reverses.id,
+    )
+    summary, public = _wordings(scene, deed.summary)
+    known = deed.announcement != () and scene.encounter.status != "draft"
+    return Entry(scene.caller.stamp, scene.caller.user, kind, summary, public if known else None, detail)
+
+
+def _highlights(
+    scene: Scene, deed: Deed, changes: Sequence[Change], fallen: Sequence[Combatant]
+) -> Iterator[Highlight]:
+    def highlight(kind: Literal["fight", "critical", "fell"], line: Line) -> Highlight:
+        text, public = _wordings(scene, line)
+        return Highlight(kind=kind, text=text, public=public)
+
+    if Change(("status",), "discarded", "running") in changes:
+        yield highlight("fight", say(scene.encounter.name or "An encounter"))
+    for attack in (fact for fact in deed.facts if isinstance(fact, Attack)):
+        for outcome in (outcome for outcome in attack.outcomes if outcome.verdict is Verdict.CRITICAL):
+            yield highlight("critical", say(attack.attacker, " on ", outcome.target, f" with {attack.weapon}"))
+    if scene.encounter.status != "draft":
+        yield from (highlight("fell", say(combatant)) for combatant in fallen)
+
+
+def _wordings(scene: Scene, line: Line) -> tuple[str, str | None]:
+    """A line as a GM reads it, and as players do, if they may."""
+    whole, public = scene.omniscient.words(line) or "", scene.public.words(line)
+    return whole[:_LONGEST_SUMMARY], public and public[:_LONGEST_SUMMARY]

@@ -1,0 +1,88 @@
+"""Which campaign a channel plays, and who its GMs are."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from cachetools import TTLCache
+
+from bot.errors import UserError
+from bot.service.caller import Caller
+from bot.store import campaigns
+from bot.store.campaigns import Campaign
+from bot.store.database import Conflict, Database, Tx
+
+DEFAULT_NAME = "Default"
+# A server is served by one process, so memory is nearly always right. This bounds how long it can be wrong.
+FRESH_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Server:
+    """A server's campaigns by id, and the campaign id of each bound channel."""
+
+    campaigns: dict[int, Campaign]
+    bindings: dict[int, int]
+
+    def campaign_of(self, caller: Caller) -> Campaign:
+        """The channel's campaign, else its parent's, else the default."""
+        bound = self.bindings.get(caller.channel) or self.bindings.get(caller.parent or 0)
+        return self.campaigns.get(bound or 0) or next(one for one in self.campaigns.values() if one.is_default)
+
+
+class Directory:
+    def __init__(self, database: Database, default_game: str) -> None:
+        self._database = database
+        self.default_game = default_game
+        self._servers: TTLCache[int, Server] = TTLCache(maxsize=2000, ttl=FRESH_SECONDS)
+        self._changes = 0
+
+    async def server(self, guild: int) -> Server:
+        """A server's campaigns. The default one is made on first use."""
+        if (server := self._servers.get(guild)) is not None:
+            return server
+        changes = self._changes
+        async with self._database.read() as tx:
+            found, bindings = await campaigns.of_server(tx, guild), await campaigns.bound_channels(tx, guild)
+        if not any(campaign.is_default for campaign in found):
+            return await self._found(guild)
+        server = Server({campaign.id: campaign for campaign in found}, bindings)
+        if changes == self._changes:
+            self._servers[guild] = server
+        return server
+
+    async def campaign(self, caller: Caller) -> Campaign:
+        return (await self.server(caller.guild)).campaign_of(caller)
+
+    async def campaign_run_by(self, caller: Caller, doing: str) -> Campaign:
+        """The channel's campaign, if the caller is a GM of it. `doing` completes "Only a GM can ..."."""
+        campaign = await self.campaign(caller)
+        if not is_gm(campaign, caller):
+            raise UserError(f"Only a GM of this campaign can {doing}. /campaign show says who they are.")
+        return campaign
+
+    @asynccontextmanager
+    async def change(self, guild: int, claim: str | None) -> AsyncIterator[Tx]:
+        """A transaction that changes a server's campaigns or bindings."""
+        try:
+            async with self._database.write(claim) as tx:
+                yield tx
+        finally:
+            self._changes += 1
+            self._servers.pop(guild, None)
+
+    async def _found(self, guild: int) -> Server:
+        with suppress(Conflict):
+            async with self.change(guild, None) as tx:
+                if not any(campaign.is_default for campaign in await campaigns.of_server(tx, guild)):
+                    await campaigns.create(tx, Campaign(0, guild, DEFAULT_NAME, self.default_game, is_default=True))
+        async with self._database.read() as tx:
+            found = await campaigns.of_server(tx, guild)
+            return Server({campaign.id: campaign for campaign in found}, await campaigns.bound_channels(tx, guild))
+
+
+def is_gm(campaign: Campaign, caller: Caller) -> bool:
+    """Whoever the campaign names; until it names anyone, whoever has Manage Server."""
+    if campaign.gm_users or campaign.gm_roles:
+        return caller.user in campaign.gm_users or not caller.roles.isdisjoint(campaign.gm_roles)
+    return caller.manages_server

@@ -1,0 +1,195 @@
+"""Starting, preparing, showing and ending encounters."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from bot.embeds.sheets import status_card
+from bot.embeds.story import story
+from bot.embeds.text import bold, card, plural
+from bot.embeds.tracker import roll_call, summary, tracker
+from bot.errors import UserError
+from bot.game.encounter import Combatant, Encounter
+from bot.game.facts import say
+from bot.game.names import fold, new_name, pick
+from bot.game.view import Audience, View
+from bot.rulesets import find_game, ruleset
+from bot.service.caller import Caller, Press
+from bot.service.presenting import next_button, present, trackers_of, turn_message, undo_button
+from bot.service.reply import Button, File, Message, Page, Reply, Tracked, tell
+from bot.service.rules_service import RulesService
+from bot.service.scene import Deed, Scene
+from bot.service.stage import Place
+from bot.service.whereabouts import draft_or_here, drafts, locate
+from bot.store import encounters
+from bot.store.encounters import Saved
+
+EXPORT_FORMAT = 1
+MAX_DRAFTS = 50
+_PAGE = 20
+
+
+async def start(rules: RulesService, caller: Caller, name: str | None, game: str | None, prepared: str | None) -> Reply:
+    """Begin an encounter, empty or from a draft. The draft is kept, and its name stays the GM's secret."""
+    key = find_game(game).book.key if game else (await rules.directory.campaign(caller)).game
+    draft = Encounter(game=key)
+    if prepared is not None:
+        draft = Encounter.model_validate(pick(prepared, await drafts(rules, caller), "prepared encounter").document)
+        if game and draft.game != key:
+            raise UserError(f"That draft is for {ruleset(draft.game).book.title}. Leave the game option out.")
+
+    async def rule(scene: Scene) -> Deed:
+        scene.saved = replace(scene.saved, runner=caller.user)
+        title = "" if name is None else new_name(name)
+        encounter = scene.ctx.encounter = draft.model_copy(deep=True, update={"status": "running", "name": title})
+        return Deed(say("The encounter starts"), scene.ruleset.clock.enter(scene.ctx, encounter.roster))
+
+    done = await rules.stage.change(caller, rule, Place(caller.channel, new=draft.game))
+    scene = done.scene
+    buttons = [Button("Join", "join", (scene.saved.id,), "primary"), next_button(scene), undo_button(scene)]
+    lines = ["Players: press **Join**.", "GM: add foes with `/init add`, then begin."]
+    call = card(f"{scene.encounter.name or 'An encounter'} starts", lines, footer=scene.ruleset.book.title)
+    rolled = story(scene.public, done.deed.facts, most=3000)
+    public = Message([call, *([rolled] if rolled else [])], buttons)
+    return Reply(public, _page(scene, 0).private if prepared else None, trackers=trackers_of(done))
+
+
+async def prepare(rules: RulesService, caller: Caller, name: str, game: str | None) -> Reply:
+    kept, title = await drafts(rules, caller), new_name(name)
+    if fold(title) in map(fold, kept):
+        raise UserError(f"{title} is already prepared. Add to it with /init add, or drop it with /encounter discard.")
+    if len(kept) >= MAX_DRAFTS:
+        raise UserError(f"A campaign keeps at most {MAX_DRAFTS} drafts. Drop one with /encounter discard.")
+
+    async def rule(scene: Scene) -> Deed:
+        scene.encounter.name, scene.encounter.status = title, "draft"
+        advice = f"Fill it with /init add prepared:{title}, and play it with /encounter start prepared:{title}"
+        return Deed(say(f"{title} prepared"), [say(f"{title} is a draft for {scene.ruleset.book.title}"), say(advice)])
+
+    key = find_game(game).book.key if game else (await rules.directory.campaign(caller)).game
+    return present(await rules.stage.change(caller, rule, Place(caller.channel, new=key)))
+
+
+async def discard(rules: RulesService, caller: Caller, prepared: str) -> Reply:
+    async def rule(scene: Scene) -> Deed:
+        scene.encounter.status = "discarded"
+        gone = say(f"The draft {scene.encounter.name} is discarded")
+        return Deed(gone, [gone], secret=True, announcement=())
+
+    return present(await rules.stage.change(caller, rule, await draft_or_here(rules, caller, prepared)))
+
+
+async def listing(rules: RulesService, caller: Caller) -> Reply:
+    """The campaign's running fights and drafts, for a GM."""
+    campaign, kept = await rules.directory.campaign(caller), await drafts(rules, caller)
+    async with rules.database.read() as tx:
+        running = await encounters.with_status(tx, campaign, "running")
+    lines = [f"{_titled(saved)}, round {saved.document['round']} in <#{saved.channel}>" for saved in running]
+    lines += [f"{_titled(saved)}, prepared" for saved in kept.values()]
+    return tell(card("Encounters", lines or ["None. `/encounter start` begins one; `/encounter prepare` drafts one."]))
+
+
+async def show(rules: RulesService, caller: Caller, prepared: str | None) -> Reply:
+    """The order as the caller may know it. It also puts back a tracker that has gone missing."""
+    scene = await rules.stage.look(caller, await draft_or_here(rules, caller, prepared))
+    tracked = Tracked(caller.guild, caller.channel, scene.saved.id)
+    return replace(_page(scene, 0), trackers=(tracked,) if scene.saved.running else ())
+
+
+async def show_page(rules: RulesService, caller: Caller, press: Press) -> Reply:
+    """The tracker's own button, and the buttons between pages."""
+    scene = await rules.stage.look(caller, Place(caller.channel, encounter=press.number(0)))
+    if scene.encounter.status in ("draft", "discarded"):
+        scene.require_gm("read a prepared encounter")
+    paging = len(press.args) > 1
+    return replace(_page(scene, press.number(1) if paging else 0), replace=paging)
+
+
+async def status(rules: RulesService, caller: Caller, who: str | None) -> Reply:
+    """One combatant's sheet, or the state of several. A GM with nobody up gets the whole fight."""
+    try:
+        scene = await rules.stage.look(caller, await locate(rules, caller, who))
+    except UserError:
+        if who is not None or not await rules.stage.running(caller.guild, caller.channel):
+            raise
+        return await show(rules, caller, None)
+    first, *others = scene.named_or_usual(who)
+    if others:
+        return tell(roll_call(scene.view, [first, *others][:_PAGE], None))
+    return tell(status_card(scene.view, first, scene.actions_left(first)))
+
+
+async def end(rules: RulesService, caller: Caller) -> Reply:
+    async def rule(scene: Scene) -> Deed:
+        scene.require_gm("end the encounter")
+        scene.encounter.status = "ended"
+        return Deed(say("The encounter ends"), [])
+
+    done = await rules.stage.change(caller, rule)
+    scene = done.scene
+    buttons = [Button("Award XP", "xp", (scene.saved.id,), "primary"), Button("Loot", "loot", (scene.saved.id,))]
+    buttons += [Button(f"{kind.title()} rest", "rest", (scene.saved.id, kind)) for kind in scene.ruleset.book.rests]
+    buttons.append(Button("Reopen", "undo", (caller.stamp,)))
+    return Reply(Message([summary(scene.public)], buttons), trackers=trackers_of(done))
+
+
+async def export(rules: RulesService, caller: Caller) -> Reply:
+    """The encounter as the caller may know it, as JSON."""
+    view = (await rules.stage.look(caller)).view
+    encounter = view.encounter
+    document = {
+        "format": EXPORT_FORMAT,
+        "game": encounter.game,
+        "name": encounter.name,
+        "round": encounter.round,
+        "stage": view.ruleset.clock.stage(encounter) if encounter.round else "",
+        "turn": view.up[0].name if view.up else None,
+        "combatants": [_exported(view, combatant) for combatant in view.order],
+    }
+    file = File("encounter.json", json.dumps(document, indent=1, ensure_ascii=False).encode())
+    return tell("The encounter as you can see it.", files=[file])
+
+
+async def tracker_of(rules: RulesService, tracked: Tracked) -> tuple[Saved, Message] | None:
+    """An encounter as it stands, and what its tracker should say. None if it no longer exists."""
+    saved = await rules.stage.running(tracked.guild, tracked.channel)
+    if saved is None or saved.id != tracked.encounter:
+        async with rules.database.read() as tx:
+            saved = await encounters.by_id(tx, tracked.guild, tracked.encounter)
+    campaign = (await rules.directory.server(tracked.guild)).campaigns.get(saved.campaign) if saved else None
+    if saved is None or campaign is None:
+        return None
+    encounter = Encounter.model_validate(saved.document)
+    audience = Audience(open_numbers=campaign.open_numbers)
+    view = View(encounter, ruleset(encounter.game), campaign.house_rules.get(encounter.game, {}), audience)
+    buttons = [Button("Join", "join", (saved.id,), "primary"), Button("My view", "show", (saved.id,))]
+    return saved, Message(tracker(view), buttons if saved.running else [])
+
+
+def _page(scene: Scene, number: int) -> Reply:
+    view = scene.view
+    page = Page.of(view.order, number, _PAGE)
+    controls = [*page.buttons("show", scene.saved.id)]
+    if scene.saved.running and (scene.gm or any(map(scene.commands, view.up))):
+        playing = turn_message(scene, view).controls if scene.ctx.timed else [next_button(scene)]
+        return tell(roll_call(view, page.items, page.footer), *controls, *playing)
+    return tell(roll_call(view, page.items, page.footer), *controls)
+
+
+def _titled(saved: Saved) -> str:
+    document = saved.document
+    size = plural(len(document["combatants"]), "combatant")
+    return f"{bold(document['name'] or 'Encounter')}: {document['game']}, {size}"
+
+
+def _exported(view: View, combatant: Combatant) -> dict[str, Any]:
+    conditions = [
+        {"name": name, "value": held.value, "ends": held.expiry and held.expiry.model_dump(include={"at", "left"})}
+        for name, held in sorted(combatant.conditions.items())
+    ]
+    exported = combatant.model_dump(mode="json", include={"name", "side", "initiative", "group", "away"})
+    exported |= {"health": view.health(combatant).word, "stats": {}, "conditions": conditions}
+    if view.reads(combatant):
+        weapons = [weapon.model_dump(exclude={"position"}) for weapon in combatant.arsenal]
+        exported |= {"stats": view.ruleset.stats.readout(combatant), "traits": combatant.traits, "weapons": weapons}
+    return exported | ({"hidden": combatant.hidden} if view.audience.gm else {})

@@ -1,0 +1,153 @@
+"""Bringing a player's character into the fight."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.errors import UserError
+from bot.game.encounter import Side
+from bot.game.facts import Line, say
+from bot.game.names import MAX_NAME, fold, pick
+from bot.game.ruleset import Ruleset
+from bot.game.sheet import Sheet
+from bot.rulesets import ruleset
+from bot.service.caller import Caller, Press
+from bot.service.presenting import present, trackers_of
+from bot.service.reply import MAX_OPTIONS, Button, Menu, Option, Reply, tell
+from bot.service.roster import READY_MADE, from_preset, leave
+from bot.service.rules_service import RulesService
+from bot.service.scene import Deed, Scene
+from bot.service.stage import Place
+from bot.store import characters
+from bot.store.characters import Character
+
+
+async def join(rules: RulesService, caller: Caller, name: str | None, initiative: int | None) -> Reply:
+    """Join with the character named or the active one. Someone who has none is offered the ready-made ones."""
+    scene = await rules.stage.look(caller)
+    playable = await playable_by(rules, scene)
+    if name is None:
+        mine = [character for character in playable if character.player == caller.user]
+        return await _enter(rules, caller, scene, mine[0].id, initiative) if mine else _menu(scene, [])
+    presets = {f"{preset}{READY_MADE}": preset for preset in scene.ruleset.characters}
+    choice = pick(name, {character.name: character for character in playable} | presets, "character of yours")
+    character = choice.id if isinstance(choice, Character) else await _adopt(rules, caller, scene, choice)
+    return await _enter(rules, caller, scene, character, initiative)
+
+
+async def offer(rules: RulesService, caller: Caller, press: Press) -> Reply:
+    """The Join button: a menu of the caller's own sheets and the ready-made ones."""
+    scene = await _running(rules, caller, press)
+    mine = [one for one in await playable_by(rules, scene) if one.player == caller.user]
+    return _menu(scene, [character for character in mine if character.encounter != scene.saved.id])
+
+
+async def choose(rules: RulesService, caller: Caller, press: Press) -> Reply:
+    scene, caller = await _running(rules, caller, press), replace(caller, once=f"join-{press.args[1]}")
+    kind, _, which = press.values[0].partition(" ")
+    character = int(which) if kind == "own" else await _adopt(rules, caller, scene, which)
+    return await _enter(rules, caller, scene, character, None)
+
+
+async def switch(rules: RulesService, caller: Caller, press: Press) -> Reply:
+    """Leave the other fight, and join this one."""
+    scene = await _running(rules, caller, press)
+    character, _ = await _load(rules, scene, press.number(1))
+    trackers = None
+
+    async def rule(other: Scene) -> Deed:
+        leavers = [combatant for combatant in other.encounter.roster if combatant.character == character.id]
+        if not leavers:
+            raise UserError(f"{character.name} has just left that fight. Join again.")
+        return leave(other, leavers)
+
+    if character.fight and character.encounter != scene.saved.id:
+        leaving = replace(caller, once=f"leave-{caller.stamp}")
+        trackers = trackers_of(await rules.stage.change(leaving, rule, Place(character.fight)))
+    reply = await _enter(rules, caller, scene, character.id, press.number(2) if press.args[2] else None)
+    return replace(reply, trackers=(*reply.trackers, *(trackers or ())))
+
+
+async def playable_by(rules: RulesService, scene: Scene) -> list[Character]:
+    """The caller's characters, the active one first; for a GM of the campaign, everyone's."""
+    player = None if scene.campaign_gm else scene.caller.user
+    async with rules.database.read() as tx:
+        return await characters.listing(tx, scene.campaign, player=player)
+
+
+async def _running(rules: RulesService, caller: Caller, press: Press) -> Scene:
+    scene = await rules.stage.look(caller, Place(caller.channel, encounter=press.number(0)))
+    scene.require_turn(scene.encounter.serial)
+    return scene
+
+
+def _menu(scene: Scene, mine: list[Character]) -> Reply:
+    presets = scene.ruleset.characters.values()
+    options = [Option(one.name, f"own {one.id}", "Your sheet") for one in mine[: MAX_OPTIONS - len(presets)]]
+    options += [Option(f"{preset.name}{READY_MADE}", f"new {preset.name}", preset.text) for preset in presets]
+    menu = Menu("Choose a character", "joinas", (scene.saved.id, scene.caller.stamp), options)
+    return tell("Who joins the fight? A ready-made character becomes yours; /character create makes another.", menu)
+
+
+async def _adopt(rules: RulesService, caller: Caller, scene: Scene, name: str) -> int:
+    """Make a ready-made character the caller's own, numbered if someone has it already."""
+    scene.encounter.require_room(1)
+    sheet = from_preset(scene.ruleset, pick(name, scene.ruleset.characters, "ready-made character"))
+    async with rules.database.write(f"adopt-{caller.claim}") as tx:
+        taken = {fold(character.name) for character in await characters.listing(tx, scene.campaign)}
+        names = (sheet.name, *(f"{sheet.name[: MAX_NAME - 6]} {number}" for number in range(2, len(taken) + 2)))
+        sheet.name = next(name for name in names if fold(name) not in taken)
+        return await characters.create(tx, scene.campaign, scene.encounter.game, sheet, caller.user)
+
+
+async def _load(rules: RulesService, scene: Scene, character: int) -> tuple[Character, Sheet]:
+    async with rules.database.read() as tx:
+        found = await characters.with_sheets(tx, scene.campaign, [character])
+    if not found or not (found[0][0].player == scene.caller.user or scene.campaign_gm):
+        raise UserError("That character is no longer yours to play. /character list shows who is.")
+    return found[0]
+
+
+async def _enter(rules: RulesService, caller: Caller, seen: Scene, which: int, initiative: int | None) -> Reply:
+    character, _ = await _load(rules, seen, which)
+    if character.fight and character.encounter != seen.saved.id:
+        args = (seen.saved.id, which, "" if initiative is None else initiative)
+        button = Button("Leave it and join here", "switch", args, "primary")
+        return tell(f"{character.name} is in another fight, and can be in only one at a time.", button)
+
+    async def rule(scene: Scene) -> Deed:
+        scene.require_turn(scene.encounter.serial)
+        return _seat(scene, *await _load(rules, scene, which), initiative)
+
+    return present(await rules.stage.change(caller, rule, Place(caller.channel, encounter=seen.saved.id)))
+
+
+def _seat(scene: Scene, character: Character, sheet: Sheet, initiative: int | None) -> Deed:
+    encounter, notes = scene.encounter, list[Line]()
+    namesake = encounter.named(sheet.name)
+    if character.encounter or (namesake and namesake.player == character.player and namesake.side is Side.PARTY):
+        raise UserError(f"{character.name} is already in the fight.")
+    if namesake and namesake.hidden:
+        # Numbering the newcomer instead would tell its player that somebody of that name is lurking.
+        namesake.name = encounter.another(namesake.name)
+    guest = character.game != encounter.game
+    home = ruleset(character.game)
+    combatant = encounter.add(_translated(sheet, home, scene.ruleset) if guest else sheet, side=Side.PARTY)
+    combatant.character = None if guest else character.id
+    combatant.player, combatant.initiative = character.player, initiative
+    if guest:
+        why = f" has a sheet for {home.book.title}, so fights as a copy with what this game can read of it"
+        notes.append(say(combatant, why))
+    joins = say(combatant, " joins the fight")
+    lines = scene.ruleset.clock.enter(scene.ctx, [combatant]) + scene.ruleset.settle(scene.ctx, combatant)
+    return Deed(joins, [joins, *notes, *lines], [combatant])
+
+
+def _translated(sheet: Sheet, home: Ruleset, game: Ruleset) -> Sheet:
+    copy = game.new_sheet(sheet.name)
+    for stat in home.stats.line(sheet).split():
+        with suppress(UserError):
+            game.edit_sheet(copy, stat, None)
+    for weapon in sheet.arsenal:
+        with suppress(UserError):
+            game.arm(copy, weapon.name, weapon.properties)
+    return copy

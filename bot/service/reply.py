@@ -1,0 +1,149 @@
+"""What the service answers, as data. The cogs turn it into messages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeAlias, TypeVar
+
+from discord import Embed
+
+from bot.embeds.text import notice
+
+T = TypeVar("T")
+
+MAX_OPTIONS = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    """Pressing it calls the handler registered as `action`, with `args` as text. Together they get 95 characters."""
+
+    label: str
+    action: str
+    args: tuple[str | int, ...] = ()
+    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """An entry of a menu, or a suggestion of an autocomplete. It is plain text."""
+
+    label: str
+    value: str
+    description: str = ""
+    chosen: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    placeholder: str
+    action: str
+    args: tuple[str | int, ...]
+    options: Sequence[Option]
+    least: int = 1
+    most: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    key: str
+    label: str
+    placeholder: str = ""
+    default: str = ""
+    required: bool = True
+    long: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    title: str
+    action: str
+    args: tuple[str | int, ...]
+    fields: Sequence[Field]
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    data: bytes
+
+
+Control: TypeAlias = Button | Menu
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """`text` is markdown. Nobody is pinged but the users in `ping`."""
+
+    embeds: Sequence[Embed] = ()
+    controls: Sequence[Control] = ()
+    files: Sequence[File] = ()
+    text: str | None = None
+    ping: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Tracked:
+    """An encounter whose tracker is out of date."""
+
+    guild: int
+    channel: int
+    encounter: int
+
+
+@dataclass(frozen=True, slots=True)
+class Retraction:
+    """The reply to the interaction `stamp` is to be marked as undone, or unmarked."""
+
+    stamp: int
+    undone: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """With both parts, the private one answers the command, so that its options stay out of the channel.
+
+    With `replace`, the private part takes the place of the message whose control was used.
+    """
+
+    public: Message | None = None
+    private: Message | None = None
+    form: Form | None = None
+    replace: bool = False
+    trackers: tuple[Tracked, ...] = ()
+    retraction: Retraction | None = None
+
+
+def tell(content: Embed | str, *controls: Control, files: Sequence[File] = (), replace: bool = False) -> Reply:
+    """A private reply of one embed, or of plain text."""
+    embed = notice(content) if isinstance(content, str) else content
+    return Reply(private=Message([embed], controls, files), replace=replace)
+
+
+def announce(content: Embed | str, *controls: Control, files: Sequence[File] = ()) -> Reply:
+    """A public reply of one embed, or of plain text."""
+    return Reply(public=Message([notice(content) if isinstance(content, str) else content], controls, files))
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    """One page of a long list. `number` counts from 0."""
+
+    items: Sequence[T]
+    number: int
+    count: int
+
+    @classmethod
+    def of(cls, items: Sequence[T], number: int, size: int) -> "Page[T]":
+        """The page asked for, or the nearest that exists."""
+        count = max(1, -(-len(items) // size))
+        number = max(0, min(number, count - 1))
+        return cls(items[number * size : (number + 1) * size], number, count)
+
+    @property
+    def footer(self) -> str | None:
+        return f"Page {self.number + 1} of {self.count}" if self.count > 1 else None
+
+    def buttons(self, action: str, *args: str | int) -> list[Button]:
+        """Buttons to the neighbouring pages, whose number comes after `args`."""
+        steps = (("Previous", self.number - 1), ("Next", self.number + 1))
+        return [Button(label, action, (*args, number)) for label, number in steps if 0 <= number < self.count]

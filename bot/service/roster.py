@@ -1,0 +1,238 @@
+"""Who is in the fight: adding, editing and removing combatants."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.errors import UserError
+from bot.game.book import Preset
+from bot.game.encounter import Combatant, Side
+from bot.game.facts import Line, each, say
+from bot.game.names import fold, new_name, pick
+from bot.game.ruleset import Ruleset
+from bot.game.sheet import Sheet
+from bot.service.caller import Caller, Press
+from bot.service.presenting import present
+from bot.service.reply import Reply
+from bot.service.rules_service import RulesService
+from bot.service.scene import Deed, Scene
+from bot.service.stage import Place
+from bot.service.whereabouts import draft_or_here
+from bot.store import bestiary
+from bot.store.database import Tx
+
+READY_MADE = " (ready-made)"
+_SIDES = {
+    **dict.fromkeys(("party", "ally", "allies", "friend", "friendly", "player", "players", "pc"), Side.PARTY),
+    **dict.fromkeys(("enemy", "enemies", "foe", "monster", "hostile"), Side.ENEMY),
+    "neutral": Side.NEUTRAL,
+}
+
+
+@dataclass(frozen=True)
+class Particulars:
+    """The options that `/init add` and `/init edit` share. None leaves a thing as it is."""
+
+    stats: str | None = None
+    traits: str | None = None
+    initiative: int | None = None
+    side: str | None = None
+    hidden: bool | None = None
+    controller: int | None = None
+    away: bool | None = None
+
+
+@dataclass(frozen=True)
+class Recruits:
+    """What `/init add` makes. `group` is yes, no, or the name of a group to form or join."""
+
+    name: str
+    particulars: Particulars
+    weapon: str | None = None
+    count: int = 1
+    group: str | None = None
+    save: bool = False
+
+
+def from_preset(ruleset: Ruleset, preset: Preset) -> Sheet:
+    return ruleset.new_sheet(preset.name, preset.stats, preset.traits, preset.weapons)
+
+
+async def add(rules: RulesService, caller: Caller, recruits: Recruits, prepared: str | None) -> Reply:
+    async def rule(scene: Scene) -> Deed:
+        scene.require_gm("add combatants; players use /init join")
+        encounter, given = scene.encounter, recruits.particulars
+        if recruits.count < 1:
+            raise UserError("count must be at least 1.")
+        encounter.require_room(recruits.count)
+        sheet, origin = await _sheet_for(rules, scene, recruits)
+        group = _group_name(recruits, sheet)
+        names = encounter.numbered(sheet.name, recruits.count) if recruits.count > 1 else [sheet.name]
+        added = [encounter.add(sheet.model_copy(update={"name": name})) for name in names]
+        for combatant in added:
+            combatant.group = group
+            _place(scene, combatant, given)
+        lines = [] if encounter.status == "draft" else scene.ruleset.clock.enter(scene.ctx, added)
+        lines += [line for combatant in added for line in scene.ruleset.settle(scene.ctx, combatant)]
+        where = f"the draft {encounter.name}" if encounter.status == "draft" else "the fight"
+        joins = say(*each(added), f" {'join' if added[1:] else 'joins'} {where}")
+        details = [*_described(scene.ruleset, added[0]), *(say(note) for note in origin)]
+
+        async def save(tx: Tx) -> None:
+            await bestiary.save(tx, scene.campaign, encounter.game, [sheet])
+
+        secret = not scene.public.reads(added[0]) or recruits.save
+        facts, also = [joins, *details, *lines], save if recruits.save else None
+        return Deed(joins, facts, added, secret=secret, announcement=[joins, *lines] if secret else None, also=also)
+
+    return present(await rules.stage.change(caller, rule, await draft_or_here(rules, caller, prepared)))
+
+
+async def edit(rules: RulesService, caller: Caller, name: str, given: Particulars, prepared: str | None) -> Reply:
+    if given == Particulars():
+        raise UserError("Say what to change: stats, traits, initiative, side, hidden, away or controller.")
+
+    async def rule(scene: Scene) -> Deed:
+        return _edit(scene, scene.actors(name), given)
+
+    return present(await rules.stage.change(caller, rule, await draft_or_here(rules, caller, prepared)))
+
+
+async def reveal(rules: RulesService, caller: Caller, press: Press) -> Reply:
+    """Bring a hidden combatant, and its group, into sight."""
+
+    async def rule(scene: Scene) -> Deed:
+        scene.require_gm("reveal a combatant")
+        one = scene.encounter.combatants.get(press.args[1])
+        if one is None or not one.hidden or not scene.saved.running:
+            raise UserError("There is nobody left for that button to reveal.")
+        crowd = [other for other in scene.encounter.roster if other is one or (one.group and other.group == one.group)]
+        return _edit(scene, crowd, Particulars(hidden=False))
+
+    return present(await rules.stage.change(caller, rule, Place(caller.channel, encounter=press.number(0))))
+
+
+async def remove(rules: RulesService, caller: Caller, name: str, prepared: str | None) -> Reply:
+    async def rule(scene: Scene) -> Deed:
+        leavers = scene.find(name)
+        if any(leaver.player != caller.user for leaver in leavers):
+            scene.require_gm("remove anyone but your own character")
+        return leave(scene, leavers)
+
+    return present(await rules.stage.change(caller, rule, await draft_or_here(rules, caller, prepared)))
+
+
+def leave(scene: Scene, leavers: Sequence[Combatant]) -> Deed:
+    lines = [say(leaver, " leaves the fight") for leaver in leavers]
+    return Deed(say(*each(leavers), " removed"), lines + scene.ruleset.clock.leave(scene.ctx, leavers), leavers)
+
+
+def _edit(scene: Scene, edited: Sequence[Combatant], given: Particulars) -> Deed:
+    if (given.initiative, given.side, given.hidden) != (None, None, None):
+        scene.require_gm("change initiative, side or hidden")
+    rewritten = given.stats is not None or given.traits is not None
+    lines, details = [], []
+    for combatant in edited:
+        if (rewritten or given.controller) and combatant.player != scene.caller.user:
+            scene.require_gm("change the sheet or controller of a combatant that is not your own")
+        if rewritten:
+            scene.require_sheet(combatant)
+            scene.ruleset.edit_sheet(combatant, given.stats, given.traits)
+            details += _described(scene.ruleset, combatant)
+        was_hidden = combatant.hidden
+        _place(scene, combatant, given)
+        lines += _news(combatant, given, was_hidden) + scene.ruleset.settle(scene.ctx, combatant)
+    if given.initiative is not None:
+        _split_groups(scene, edited)
+        lines += [] if scene.encounter.status == "draft" else scene.ruleset.clock.reorder(scene.ctx, edited)
+    summary = say(*each(edited), " edited")
+    if rewritten and not all(map(scene.public.reads, edited)):
+        return Deed(summary, details + lines, edited, secret=True, announcement=tuple(lines))
+    return Deed(summary, details + lines, edited)
+
+
+def _place(scene: Scene, combatant: Combatant, given: Particulars) -> None:
+    """Apply the particulars that are not on the sheet."""
+    if given.side is not None:
+        combatant.side = pick(given.side, _SIDES, "side")
+    if given.initiative is not None:
+        combatant.initiative = given.initiative
+    if given.hidden is not None:
+        combatant.hidden = given.hidden
+    if given.away is not None:
+        combatant.away = given.away
+    if given.controller is not None:
+        # Naming its own player takes a character back, as naming yourself does a combatant that has none.
+        owner = combatant.player or scene.caller.user
+        combatant.controller = None if given.controller == owner else given.controller
+
+
+def _news(combatant: Combatant, given: Particulars, was_hidden: bool) -> list[Line]:
+    news = {
+        " appears": was_hidden and not combatant.hidden,
+        " is hidden from the players": given.hidden,
+        " is in plain sight": given.hidden is False and not was_hidden,
+        " is away: turns are skipped, though effects tick": given.away,
+        " is back": given.away is False,
+        f" now has initiative {given.initiative}": given.initiative is not None,
+        f" is now on the {combatant.side} side": given.side,
+        " has a stand-in" if combatant.controller else " has no stand-in": given.controller,
+    }
+    return [say(combatant, words) for words, applies in news.items() if applies]
+
+
+def _split_groups(scene: Scene, moved: Sequence[Combatant]) -> None:
+    """Those who get an initiative without the rest of their group take their turn alone from now on."""
+    ids = {combatant.id for combatant in moved}
+    left_behind = {combatant.group for combatant in scene.encounter.roster if combatant.id not in ids}
+    for combatant in moved:
+        if combatant.group in left_behind:
+            combatant.group = None
+
+
+def _described(ruleset: Ruleset, combatant: Combatant) -> list[Line]:
+    sheet = [ruleset.stats.line(combatant), ", ".join(combatant.traits)]
+    sheet += [f"{weapon.name} ({weapon.properties})" for weapon in combatant.arsenal]
+    if ruleset.stats.counts_up(combatant):
+        sheet.append("no hp given, so damage is counted up")
+    return [say(combatant, f": {' · '.join(filter(None, sheet)) or 'no stats'}", label="Sheet")]
+
+
+async def _sheet_for(rules: RulesService, scene: Scene, recruits: Recruits) -> tuple[Sheet, list[str]]:
+    """A ready-made foe, a creature of the bestiary or a blank sheet, with the options written over it."""
+    ruleset, name, notes = scene.ruleset, recruits.name.strip(), []
+    keeper = scene.campaign_gm
+    if recruits.save and not keeper:
+        raise UserError("Only a GM of this campaign can save to its bestiary. Leave the save option out.")
+    if name.lower().endswith(READY_MADE):
+        preset = pick(name[: -len(READY_MADE)], ruleset.foes | ruleset.characters, "ready-made creature")
+        sheet = from_preset(ruleset, preset)
+    else:
+        sheet = ruleset.new_sheet(name)
+        async with rules.database.read() as tx:
+            known = await bestiary.named(tx, scene.campaign, scene.encounter.game, [name] if keeper else [])
+        if known:
+            sheet, notes = known[fold(name)], ["From the bestiary"]
+    ruleset.edit_sheet(sheet, recruits.particulars.stats, recruits.particulars.traits)
+    if recruits.weapon is not None:
+        _arm(ruleset, sheet, recruits.weapon)
+    return sheet, [*notes, *(["Saved to the bestiary"] if recruits.save else [])]
+
+
+def _arm(ruleset: Ruleset, sheet: Sheet, line: str) -> None:
+    """Arm with a property line, which may begin with a name and a colon."""
+    name, colon, properties = line.partition(":")
+    try:
+        ruleset.arm(sheet, "Weapon", line)
+    except UserError:
+        if not colon or "," in name:
+            raise
+        ruleset.arm(sheet, name, properties)
+
+
+def _group_name(recruits: Recruits, sheet: Sheet) -> str | None:
+    word = fold(recruits.group or "no")
+    if word in ("no", "false"):
+        return None
+    if word in ("yes", "true"):
+        return sheet.name if sheet.name.endswith("s") else f"{sheet.name}s"
+    return new_name(recruits.group or "", "group name")

@@ -1,0 +1,32 @@
+"""What every area of the service works with."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeAlias
+
+from bot.dice import Die
+from bot.game.ruleset import Ruleset
+from bot.rulesets import ruleset
+from bot.service.caller import Caller, Press
+from bot.service.directory import Directory
+from bot.service.reply import Reply
+from bot.service.stage import Stage
+from bot.store.database import Database
+
+
+class RulesService:
+    def __init__(self, database: Database, die: Die, default_game: str) -> None:
+        self.database = database
+        self.die = die
+        self.directory = Directory(database, default_game)
+        self.stage = Stage(database, self.directory, die)
+
+    async def game(self, caller: Caller) -> Ruleset:
+        """The channel's game: its running encounter's, else its campaign's. Outside a server, the default."""
+        if caller.server is None:
+            return ruleset(self.directory.default_game)
+        running = await self.stage.running(caller.server, caller.channel)
+        return ruleset(running.document["game"] if running else (await self.directory.campaign(caller)).game)
+
+
+Handler: TypeAlias = Callable[[RulesService, Caller, Press], Awaitable[Reply]]
+"""What answers a button, a menu or a form."""

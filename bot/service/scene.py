@@ -1,0 +1,159 @@
+"""An encounter as one caller finds it, and what they may do there."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from bot.errors import UserError
+from bot.game.changes import Change
+from bot.game.context import Context
+from bot.game.encounter import Combatant, Encounter
+from bot.game.facts import Fact, Line
+from bot.game.ruleset import Ruleset
+from bot.game.view import Audience, View
+from bot.service.caller import Caller
+from bot.service.directory import is_gm
+from bot.store.campaigns import Campaign
+from bot.store.characters import Character
+from bot.store.database import Tx
+from bot.store.encounters import Saved
+from bot.store.journal import Entry
+
+
+@dataclass
+class Scene:
+    """A private copy of an encounter: changing it does nothing until the stage commits it.
+
+    `camped` are the characters of a scene between fights. `veiled` becomes true once the command has named
+    someone hidden, which makes its reply private.
+    """
+
+    caller: Caller
+    campaign: Campaign
+    saved: Saved
+    ctx: Context
+    camped: Sequence[Character] = ()
+    veiled: bool = False
+
+    def __post_init__(self) -> None:
+        self.ctx.sees = self.view.sees
+
+    @property
+    def encounter(self) -> Encounter:
+        return self.ctx.encounter
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.ctx.ruleset
+
+    @property
+    def campaign_gm(self) -> bool:
+        return is_gm(self.campaign, self.caller)
+
+    @property
+    def gm(self) -> bool:
+        """Whether the caller runs this scene: a GM of the campaign, or whoever started the encounter."""
+        return self.saved.runner == self.caller.user or self.campaign_gm
+
+    @property
+    def view(self) -> View:
+        """What the caller may know, as things stand now."""
+        return self._view(Audience(self.caller.user, self.gm, self.campaign.open_numbers))
+
+    @property
+    def public(self) -> View:
+        """What the whole channel may know, as things stand now."""
+        return self._view(Audience(open_numbers=self.campaign.open_numbers))
+
+    @property
+    def omniscient(self) -> View:
+        """Everything, for the journal."""
+        return self._view(Audience(gm=True))
+
+    def _view(self, audience: Audience) -> View:
+        return View(self.encounter, self.ruleset, self.ctx.house_rules, audience)
+
+    def require_gm(self, doing: str) -> None:
+        if not self.gm:
+            raise UserError(f"Only the GM can {doing}.")
+
+    def require_turn(self, serial: int) -> None:
+        """Refuse a button that belongs to another turn."""
+        if self.encounter.status != "running":
+            raise UserError("That encounter is over, so its buttons no longer apply.")
+        if self.encounter.serial != serial:
+            raise UserError("That turn has passed, so nothing was done. Use the newest turn card.")
+
+    def commands(self, combatant: Combatant) -> bool:
+        return self.gm or combatant.answers_to(self.caller.user)
+
+    def find(self, names: str) -> list[Combatant]:
+        return self._noted(self.view.find(names))
+
+    def usual(self) -> list[Combatant]:
+        """Who the caller means when they name nobody: for a GM whoever is up, else their own combatant."""
+        up = [combatant for combatant in self.encounter.up if self.commands(combatant)]
+        mine = [combatant for combatant in self.encounter.roster if combatant.answers_to(self.caller.user)]
+        own = [combatant for combatant in mine if combatant.player == self.caller.user]
+        return up or own[-1:] or mine[:1]
+
+    def named_or_usual(self, who: str | None) -> list[Combatant]:
+        if who is not None:
+            return self.find(who)
+        if usual := self.usual():
+            return self._noted(usual)
+        if self.gm:
+            raise UserError("Nobody is up, so name someone in the who option.")
+        raise UserError("You have nobody in this fight. Press Join on the tracker, or use /init join.")
+
+    def actors(self, who: str | None) -> list[Combatant]:
+        """Those named, or the usual, provided that the caller may act for them."""
+        actors = self.named_or_usual(who)
+        if stranger := next((actor for actor in actors if not self.commands(actor)), None):
+            raise UserError(f"{stranger.name} is not yours to play. The GM can hand them over with /init edit.")
+        return actors
+
+    def require_sheet(self, combatant: Combatant) -> None:
+        """Refuse to rewrite a character's sheet for anyone but its player and the campaign's GMs."""
+        if combatant.character and combatant.player != self.caller.user and not self.campaign_gm:
+            raise UserError(f"Only {combatant.name}'s player or a GM of the campaign can change that sheet.")
+
+    def actions_left(self, combatant: Combatant) -> str:
+        """`Ayla has 3 of 6 action points left`, while the combatant has a turn or phase to spend them in."""
+        waiting = self.encounter.turn and combatant.id not in self.encounter.turn
+        if not self.ctx.timed or waiting or combatant.id not in self.encounter.combatants:
+            return ""
+        left = self.ruleset.clock.actions_left(self.ctx, combatant)
+        return left and f"{combatant.name} has {left}"
+
+    def _noted(self, combatants: list[Combatant]) -> list[Combatant]:
+        self.veiled |= any(combatant.hidden for combatant in combatants)
+        return combatants
+
+
+@dataclass(frozen=True)
+class Deed:
+    """What a command did to a scene. `summary` names it in the journal, and must hold no secret numbers.
+
+    A `secret` deed is answered privately. The channel is told its `facts`, or its `announcement` if it has one;
+    with an empty announcement, players never learn of it. `actors` get the buttons to carry on. `reverses` is the
+    entry that an undo or redo takes back, and `also` writes more in the same transaction.
+    """
+
+    summary: Line
+    facts: Sequence[Fact]
+    involved: Sequence[Combatant] = ()
+    actors: Sequence[Combatant] = ()
+    secret: bool = False
+    announcement: Sequence[Fact] | None = None
+    reverses: Entry | None = None
+    also: Callable[[Tx], Awaitable[None]] | None = None
+
+
+@dataclass(frozen=True)
+class Done:
+    """A deed that is committed. `hurt` are those whose health it changed, for better or worse."""
+
+    scene: Scene
+    deed: Deed
+    changes: Sequence[Change]
+    hurt: Sequence[Combatant]

@@ -1,0 +1,107 @@
+"""Keeping characters' sheets and their combatants as one. In a fight, the combatant is the truth."""
+
+from collections.abc import Sequence
+
+from bot.errors import UserError
+from bot.game.changes import Change, Document, touched
+from bot.game.conditions import lasting
+from bot.game.encounter import Combatant, Encounter, Side
+from bot.game.sheet import Sheet
+from bot.service.scene import Scene
+from bot.store import characters
+from bot.store.characters import Character
+from bot.store.database import Database, Tx
+
+_SHEET = set(Sheet.model_fields)
+
+
+def camp_document(found: Sequence[tuple[Character, Sheet]]) -> Document:
+    """Characters between fights, as an encounter that never begins. A combatant's id is its character's."""
+    if not found:
+        raise UserError("That character no longer exists. /character list shows who does.")
+    first = found[0][0]
+    camp = Encounter(game=first.game, status="camp")
+    for character, sheet in found:
+        if character.fight:
+            raise UserError(f"{character.name} is in a fight. Do this there, or after it.")
+        if character.game != first.game:
+            raise UserError(f"{first.name} and {character.name} belong to different games. Name them one at a time.")
+        camp.combatants[str(character.id)] = _camper(sheet, character)
+    return camp.model_dump(mode="json")
+
+
+def strike_camp(scene: Scene) -> None:
+    """Leave only what a sheet can hold on the combatants of a scene between fights."""
+    camp = Encounter(game=scene.encounter.game, status="camp")
+    for character in scene.camped:
+        sheet = Sheet(**scene.encounter.combatants[str(character.id)].model_dump(include=_SHEET))
+        for condition in sheet.conditions.values():
+            condition.sources = []
+            if condition.expiry:
+                condition.expiry.of = None
+        camp.combatants[str(character.id)] = _camper(sheet, character)
+    scene.ctx.encounter = camp
+
+
+async def meet_arrivals(database: Database, scene: Scene) -> list[Character]:
+    """The characters who are entering the fight, by joining or by an undo, with their combatants brought up to date.
+
+    One that has been deleted, or has gone to another fight, leaves its combatant behind as a copy.
+    """
+    known = _linked(scene.saved.document)
+    running = scene.encounter.combatants.values() if scene.encounter.status == "running" else ()
+    arrivals = {one.character: one for one in running if one.character and one.character not in known}
+    if not arrivals:
+        return []
+    async with database.read() as tx:
+        found = await characters.with_sheets(tx, scene.campaign, arrivals.keys())
+    free = [(character, sheet) for character, sheet in found if character.encounter is None]
+    for character, sheet in free:
+        combatant = arrivals.pop(character.id)
+        kept = _sheet_of(scene, combatant)
+        combatant.stats, combatant.lost, combatant.traits = sheet.stats, sheet.lost, sheet.traits
+        if kept.weapons != sheet.weapons:
+            combatant.weapons = sheet.weapons
+        if kept.conditions != sheet.conditions:
+            passing = {name: held for name, held in combatant.conditions.items() if name not in kept.conditions}
+            combatant.conditions = passing | sheet.conditions
+    for combatant in arrivals.values():
+        combatant.character = None
+    return [character for character, _ in free]
+
+
+async def write_sheets(
+    tx: Tx, scene: Scene, before: Document, changes: Sequence[Change], arrivals: Sequence[Character]
+) -> None:
+    """Write what changed through to the sheets, and note who has entered or left the fight."""
+    combatants, changed = scene.encounter.combatants, touched(changes, *_SHEET)
+    for character in (character for character in scene.camped if str(character.id) in changed):
+        await characters.swap(tx, character, sheet=combatants[str(character.id)].model_dump_json(include=_SHEET))
+    for character in arrivals:
+        await characters.swap(tx, character, encounter_id=scene.saved.id)
+    was, now = _linked(before), _linked(scene.saved.document)
+    for character_id, key in was.items():
+        columns: dict[str, object] = {} if character_id in now else {"encounter_id": None}
+        if key in combatants and (columns or key in changed):
+            columns["sheet"] = _sheet_of(scene, combatants[key]).model_dump_json()
+        if columns:
+            await characters.write_through(tx, character_id, scene.saved.id, **columns)
+
+
+def _camper(sheet: Sheet, character: Character) -> Combatant:
+    who = {"id": str(character.id), "character": character.id, "player": character.player}
+    return Combatant.model_validate(sheet.model_dump() | who | {"side": Side.PARTY})
+
+
+def _linked(document: Document) -> dict[int, str]:
+    """The combatant id of each character in a running fight."""
+    combatants = document["combatants"] if document["status"] == "running" else {}
+    return {combatant["character"]: key for key, combatant in combatants.items() if combatant["character"]}
+
+
+def _sheet_of(scene: Scene, combatant: Combatant) -> Sheet:
+    sheet = Sheet(**combatant.model_dump(include=_SHEET))
+    sheet.conditions = lasting(combatant, scene.ruleset.condition)
+    for weapon in sheet.weapons.values():
+        weapon.used = 0
+    return sheet

@@ -1,0 +1,152 @@
+"""Loading a scene, and changing it one command at a time."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
+
+from cachetools import TTLCache
+
+from bot.dice import Dice, Die
+from bot.errors import UserError
+from bot.game.context import Context
+from bot.game.encounter import Encounter
+from bot.rulesets import ruleset
+from bot.service.caller import Caller
+from bot.service.commit import commit
+from bot.service.directory import FRESH_SECONDS, Directory
+from bot.service.scene import Deed, Done, Scene
+from bot.service.sheet_links import camp_document
+from bot.store import characters, encounters
+from bot.store.characters import Character
+from bot.store.database import Conflict, Database, Repeated
+from bot.store.encounters import Saved
+
+_ATTEMPTS = 20
+
+
+class NoEncounter(UserError):
+    def __init__(self) -> None:
+        super().__init__("No encounter is running here. Begin one with /encounter start.")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a scene is. With only a `channel`, it is the fight running there.
+
+    Otherwise it is an `encounter` by id, some characters `camped` between fights, or a `new` encounter of that game.
+    """
+
+    channel: int
+    encounter: int | None = None
+    camped: tuple[int, ...] = ()
+    new: str | None = None
+
+
+class Stage:
+    """Running fights stay in memory while they are played. The database's compare-and-swap has the last word."""
+
+    def __init__(self, database: Database, directory: Directory, die: Die) -> None:
+        self._database, self._directory, self._die = database, directory, die
+        self._running: TTLCache[int, Saved | None] = TTLCache(maxsize=500, ttl=FRESH_SECONDS)
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def running(self, guild: int, channel: int) -> Saved | None:
+        """The fight in a channel, from memory if it is there."""
+        try:
+            return self._running[channel]
+        except KeyError:
+            async with self._lock(channel):
+                return await self._recall(guild, channel)
+
+    async def look(self, caller: Caller, place: Place | None = None) -> Scene:
+        """A scene to read, as the database has it now."""
+        place = place or Place(caller.channel)
+        return await self._load(caller, place, await self._fetch(caller.guild, place))
+
+    async def change(
+        self, caller: Caller, rule: Callable[[Scene], Awaitable[Deed]], place: Place | None = None
+    ) -> Done:
+        """Run `rule` on the scene and commit what it did, or change nothing. It may be run again after a conflict."""
+        place = place or Place(caller.channel)
+        async with self._lock(place.channel):
+            if caller.once and await self._database.claimed(caller.once):
+                raise Repeated
+            for _ in range(_ATTEMPTS):
+                remembered = await self._recall(caller.guild, place.channel)
+                try:
+                    return await self._attempt(caller, rule, place, remembered)
+                except Conflict:
+                    self.forget(place.channel)
+                except UserError:
+                    # A refusal is final only if it was made on the true state.
+                    self.forget(place.channel)
+                    if await self._recall(caller.guild, place.channel) == remembered:
+                        raise
+            raise Conflict
+
+    async def set_tracker(self, saved: Saved, message: int | None) -> None:
+        async with self._lock(saved.channel):
+            async with self._database.write(None) as tx:
+                await encounters.set_tracker(tx, saved.id, message)
+            self.forget(saved.channel)
+
+    def forget(self, channel: int | None = None) -> None:
+        """Drop a channel's fight from memory, or all of them, after writing to encounters by another way."""
+        if channel is None:
+            self._running.clear()
+        else:
+            self._running.pop(channel, None)
+
+    async def _attempt(
+        self, caller: Caller, rule: Callable[[Scene], Awaitable[Deed]], place: Place, running: Saved | None
+    ) -> Done:
+        is_running = place == Place(place.channel) or (running is not None and running.id == place.encounter)
+        scene = await self._load(caller, place, running if is_running else await self._fetch(caller.guild, place))
+        deed = await rule(scene)
+        if scene.encounter.status == "running" and running is not None and not is_running:
+            raise UserError("An encounter is already running here. Finish it with /encounter end, or use a thread.")
+        done = await commit(self._database, scene, deed)
+        if is_running or scene.saved.running:
+            self._running[scene.saved.channel] = scene.saved if scene.saved.running else None
+        return done
+
+    def _lock(self, channel: int) -> asyncio.Lock:
+        return self._locks.setdefault(channel, asyncio.Lock())
+
+    async def _recall(self, guild: int, channel: int) -> Saved | None:
+        try:
+            return self._running[channel]
+        except KeyError:
+            saved = self._running[channel] = await self._fetch(guild, Place(channel))
+            return saved
+
+    async def _fetch(self, guild: int, place: Place) -> Saved | None:
+        if place.camped or place.new:
+            return None
+        async with self._database.read() as tx:
+            if place.encounter is None:
+                return await encounters.running_in(tx, guild, place.channel)
+            return await encounters.by_id(tx, guild, place.encounter)
+
+    async def _load(self, caller: Caller, place: Place, saved: Saved | None) -> Scene:
+        server = await self._directory.server(caller.guild)
+        campaign = server.campaigns.get(saved.campaign) if saved else server.campaign_of(caller)
+        if campaign is None or (saved is None and place.encounter):
+            raise UserError("That encounter no longer exists.")
+        camped: list[Character] = []
+        if saved is None:
+            saved = Saved(0, caller.guild, campaign.id, place.channel, runner=None, document={})
+            if place.new:
+                blank = Encounter(game=place.new, status="discarded").model_dump(mode="json")
+                saved = replace(saved, document=blank)
+            elif place.camped:
+                async with self._database.read() as tx:
+                    found = await characters.with_sheets(tx, campaign, place.camped)
+                saved, camped = replace(saved, document=camp_document(found)), [one for one, _ in found]
+            else:
+                raise NoEncounter
+        encounter = Encounter.model_validate(saved.document)
+        house_rules = campaign.house_rules.get(encounter.game, {})
+        ctx = Context(ruleset(encounter.game), encounter, Dice(self._die), house_rules, stamp=caller.stamp)
+        return Scene(caller, campaign, saved, ctx, camped)

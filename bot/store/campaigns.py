@@ -1,0 +1,83 @@
+"""Campaigns, and the channels bound to them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import delete, select, update
+
+from bot.game.names import fold
+from bot.store.database import Tx
+from bot.store.schema import bindings, campaigns
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """`house_rules` holds, for each game, the rules that differ from their default."""
+
+    id: int
+    guild: int
+    name: str
+    game: str
+    is_default: bool = False
+    open_numbers: bool = False
+    gm_users: tuple[int, ...] = ()
+    gm_roles: tuple[int, ...] = ()
+    house_rules: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def owns(self) -> dict[str, int]:
+        """The columns that make a row this campaign's."""
+        return {"guild_id": self.guild, "campaign_id": self.id}
+
+
+async def of_server(tx: Tx, guild: int) -> list[Campaign]:
+    rows = await tx.execute(select(campaigns).where(campaigns.c.guild_id == guild).order_by(campaigns.c.id))
+    return [
+        Campaign(
+            row.id,
+            row.guild_id,
+            row.name,
+            row.game,
+            row.is_default,
+            row.open_numbers,
+            tuple(row.gm_users),
+            tuple(row.gm_roles),
+            row.house_rules,
+        )
+        for row in rows
+    ]
+
+
+async def create(tx: Tx, campaign: Campaign) -> int:
+    """Store a new campaign, whose own `id` is ignored, and return the id it was given."""
+    result = await tx.execute(campaigns.insert().returning(campaigns.c.id), _columns(campaign))
+    return int(result.scalar_one())
+
+
+async def save(tx: Tx, campaign: Campaign) -> None:
+    await tx.execute(update(campaigns).where(campaigns.c.id == campaign.id), _columns(campaign))
+
+
+async def bound_channels(tx: Tx, guild: int) -> dict[int, int]:
+    """The campaign id of each bound channel."""
+    rows = await tx.execute(select(bindings.c.channel_id, bindings.c.campaign_id).where(bindings.c.guild_id == guild))
+    return {row.channel_id: row.campaign_id for row in rows}
+
+
+async def bind(tx: Tx, campaign: Campaign, channel: int) -> None:
+    await tx.execute(delete(bindings).where(bindings.c.guild_id == campaign.guild, bindings.c.channel_id == channel))
+    await tx.execute(bindings.insert(), campaign.owns | {"channel_id": channel})
+
+
+def _columns(campaign: Campaign) -> dict[str, Any]:
+    return {
+        "guild_id": campaign.guild,
+        "name": campaign.name,
+        "key": fold(campaign.name),
+        "is_default": campaign.is_default,
+        "game": campaign.game,
+        "open_numbers": campaign.open_numbers,
+        "gm_users": list(campaign.gm_users),
+        "gm_roles": list(campaign.gm_roles),
+        "house_rules": campaign.house_rules,
+    }

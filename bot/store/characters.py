@@ -1,0 +1,82 @@
+"""Characters and their sheets."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import ColumnElement, select, update
+
+from bot.game.names import fold
+from bot.game.sheet import Sheet
+from bot.store.campaigns import Campaign
+from bot.store.database import Conflict, Tx
+from bot.store.schema import characters, encounters
+
+
+@dataclass(frozen=True)
+class Character:
+    """A character without its sheet. `fight` is the channel of the encounter it is in, if it is in one."""
+
+    id: int
+    name: str
+    game: str
+    player: int | None
+    version: int
+    encounter: int | None
+    fight: int | None
+
+
+async def listing(tx: Tx, campaign: Campaign, *, player: int | None = None) -> list[Character]:
+    """A campaign's characters, or one player's. A player's active character comes before their others."""
+    return await _where(tx, campaign, *([] if player is None else [characters.c.player_id == player]))
+
+
+async def with_sheets(tx: Tx, campaign: Campaign, ids: Collection[int]) -> list[tuple[Character, Sheet]]:
+    """Those of the ids that are this campaign's."""
+    # Versions are read first, so a sheet is never older than the version that a later write will expect.
+    found = await _where(tx, campaign, characters.c.id.in_(ids))
+    rows = await tx.execute(select(characters.c.id, characters.c.sheet).where(characters.c.id.in_(ids)))
+    sheets = {row.id: Sheet.model_validate_json(row.sheet) for row in rows}
+    return [(one, sheets[one.id].model_copy(update={"name": one.name})) for one in found if one.id in sheets]
+
+
+async def create(tx: Tx, campaign: Campaign, game: str, sheet: Sheet, player: int | None) -> int:
+    """Store a new character, which becomes its player's active one, and return its id."""
+    columns = campaign.owns | {
+        "name": sheet.name,
+        "key": fold(sheet.name),
+        "game": game,
+        "player_id": player,
+        "activated_at": datetime.now(UTC),
+        "version": 1,
+        "sheet": sheet.model_dump_json(),
+    }
+    return int((await tx.execute(characters.insert().returning(characters.c.id), columns)).scalar_one())
+
+
+async def swap(tx: Tx, old: Character, **columns: object) -> None:
+    """Set `sheet` or `encounter_id`, or raise `Conflict` if the character has changed since `old` was read."""
+    same = (characters.c.id == old.id, characters.c.version == old.version)
+    result = await tx.execute(update(characters).where(*same).values(version=old.version + 1, **columns))
+    if result.rowcount != 1:
+        raise Conflict
+
+
+async def write_through(tx: Tx, character: int, encounter: int, **columns: object) -> None:
+    """Set `sheet` or `encounter_id` of a character, provided that it still exists and is in this encounter."""
+    here = (characters.c.id == character, characters.c.encounter_id == encounter)
+    await tx.execute(update(characters).where(*here).values(version=characters.c.version + 1, **columns))
+
+
+async def _where(tx: Tx, campaign: Campaign, *conditions: ColumnElement[bool]) -> list[Character]:
+    columns = characters.c["id", "name", "game", "player_id", "version", "encounter_id"]
+    query = (
+        select(*columns, encounters.c.live_channel)
+        .outerjoin(encounters, encounters.c.id == characters.c.encounter_id)
+        .where(characters.c.campaign_id == campaign.id, *conditions)
+        .order_by(characters.c.activated_at.desc(), characters.c.id.desc())
+    )
+    return [
+        Character(row.id, row.name, row.game, row.player_id, row.version, row.encounter_id, row.live_channel)
+        for row in await tx.execute(query)
+    ]

@@ -1,0 +1,110 @@
+"""The journal: who did what, with which dice, and what it changed. Nothing is ever taken out of it by an undo."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import Field
+from sqlalchemy import ColumnElement, select, update
+
+from bot.game.changes import Change
+from bot.game.sheet import Stored
+from bot.store.database import Tx
+from bot.store.encounters import Saved
+from bot.store.schema import journal
+
+Kind = Literal["action", "roll", "undo", "redo"]
+"""An `action` can be undone. A `roll` changed nothing."""
+
+
+class Highlight(Stored):
+    """A moment worth a place in a recap. `public` is how players may read it, if they may."""
+
+    kind: Literal["fight", "critical", "fell"]
+    text: str
+    public: str | None
+
+
+class Detail(Stored):
+    """`involved` are combatant ids (between fights, character ids). `reverses` is the id of the entry taken back."""
+
+    game: str
+    dice: list[tuple[int, int]] = Field(default_factory=list)
+    changes: list[Change] = Field(default_factory=list)
+    involved: list[str] = Field(default_factory=list)
+    highlights: list[Highlight] = Field(default_factory=list)
+    reverses: int | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`stamp` is the id of the interaction. `public_summary` is None for what players may not know of."""
+
+    stamp: int | None
+    user: int | None
+    kind: Kind
+    summary: str
+    public_summary: str | None
+    detail: Detail
+    id: int = 0
+    campaign: int = 0
+    channel: int = 0
+    encounter: int | None = None
+    undone: bool = False
+
+
+async def append(tx: Tx, scene: Saved, channel: int, entry: Entry) -> None:
+    columns = {
+        "guild_id": scene.guild,
+        "campaign_id": scene.campaign,
+        "channel_id": channel,
+        "encounter_id": scene.id or None,
+        "stamp": entry.stamp,
+        "user_id": entry.user,
+        "at": datetime.now(UTC),
+        "kind": entry.kind,
+        "undone": False,
+        "notable": bool(entry.detail.highlights),
+        "summary": entry.summary,
+        "public_summary": entry.public_summary,
+        "detail": entry.detail.model_dump_json(),
+    }
+    await tx.execute(journal.insert(), columns)
+
+
+async def mark(tx: Tx, entry: int, *, undone: bool) -> None:
+    await tx.execute(update(journal).where(journal.c.id == entry).values(undone=undone))
+
+
+async def latest(tx: Tx, guild: int, channel: int, kind: Kind, most: int, *, undone: bool = False) -> list[Entry]:
+    """A channel's entries of one kind, newest first."""
+    here = (journal.c.channel_id == channel, journal.c.kind == kind, journal.c.undone == undone)
+    return await _where(tx, guild, *here, most=most)
+
+
+async def by_stamp(tx: Tx, guild: int, stamp: int) -> Entry | None:
+    return next(iter(await _where(tx, guild, journal.c.stamp == stamp)), None)
+
+
+async def by_id(tx: Tx, guild: int, entry: int) -> Entry | None:
+    return next(iter(await _where(tx, guild, journal.c.id == entry)), None)
+
+
+async def _where(tx: Tx, guild: int, *conditions: ColumnElement[bool], most: int = 1) -> list[Entry]:
+    query = select(journal).where(journal.c.guild_id == guild, *conditions).order_by(journal.c.id.desc()).limit(most)
+    return [
+        Entry(
+            row.stamp,
+            row.user_id,
+            row.kind,
+            row.summary,
+            row.public_summary,
+            Detail.model_validate_json(row.detail),
+            row.id,
+            row.campaign_id,
+            row.channel_id,
+            row.encounter_id,
+            row.undone,
+        )
+        for row in await tx.execute(query)
+    ]

@@ -1,0 +1,193 @@
+"""The tables. Every row of a server's data carries that server's id."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+from sqlalchemy.schema import SchemaItem
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+# SQLite numbers rows by itself only in a column declared INTEGER.
+Serial = BigInteger().with_variant(Integer(), "sqlite")
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC, which SQLite would otherwise hand back with no zone."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value and value.tzinfo is None else value
+
+
+def _required(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+def _of_campaign(name: str, *items: SchemaItem) -> Table:
+    """A table whose rows belong to a campaign and go with it. Buttons carry ids, so an id is never used twice."""
+    return Table(
+        name,
+        metadata,
+        Column("id", Serial, primary_key=True),
+        _required("guild_id", BigInteger),
+        Column("campaign_id", ForeignKey("campaigns.id", ondelete="CASCADE"), nullable=False),
+        *items,
+        sqlite_autoincrement=True,
+    )
+
+
+# Wherever a table has `name` and `key`, the key is the folded name.
+campaigns = Table(
+    "campaigns",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    _required("guild_id", BigInteger),
+    _required("name", Text),
+    _required("key", Text),
+    _required("is_default", Boolean),
+    _required("game", Text),
+    _required("open_numbers", Boolean),
+    _required("gm_users", JSON),
+    _required("gm_roles", JSON),
+    _required("house_rules", JSON),
+    UniqueConstraint("guild_id", "key"),
+    sqlite_autoincrement=True,
+)
+
+bindings = _of_campaign(
+    "bindings",
+    _required("channel_id", BigInteger),
+    UniqueConstraint("guild_id", "channel_id"),
+)
+
+# `live_channel` is set only while the fight runs, which is what keeps a channel to one.
+encounters = _of_campaign(
+    "encounters",
+    _required("channel_id", BigInteger),
+    Column("live_channel", BigInteger, unique=True),
+    _required("status", Text),
+    Column("runner_id", BigInteger),
+    Column("tracker_id", BigInteger),
+    _required("version", Integer),
+    _required("document", Text),
+    _required("created_at", Moment),
+    Index(None, "campaign_id", "status"),
+)
+
+journal = _of_campaign(
+    "journal",
+    _required("channel_id", BigInteger),
+    Column("encounter_id", ForeignKey("encounters.id", ondelete="CASCADE"), index=True),
+    Column("stamp", BigInteger, index=True),
+    Column("user_id", BigInteger),
+    _required("at", Moment),
+    _required("kind", Text),
+    _required("undone", Boolean),
+    _required("notable", Boolean),
+    _required("summary", Text),
+    Column("public_summary", Text),
+    _required("detail", Text),
+    Index(None, "channel_id", "kind", "undone", "id"),
+    Index(None, "campaign_id", "notable", "at"),
+)
+
+# A player's active character is the one they activated last.
+characters = _of_campaign(
+    "characters",
+    _required("name", Text),
+    _required("key", Text),
+    _required("game", Text),
+    Column("player_id", BigInteger),
+    _required("activated_at", Moment),
+    Column("encounter_id", ForeignKey("encounters.id", ondelete="SET NULL"), index=True),
+    _required("version", Integer),
+    _required("sheet", Text),
+    UniqueConstraint("campaign_id", "key"),
+)
+
+creatures = _of_campaign(
+    "creatures",
+    _required("name", Text),
+    _required("key", Text),
+    _required("game", Text),
+    _required("sheet", Text),
+    UniqueConstraint("campaign_id", "game", "key"),
+)
+
+roll_tables = _of_campaign(
+    "roll_tables",
+    _required("name", Text),
+    _required("key", Text),
+    _required("document", Text),
+    UniqueConstraint("campaign_id", "key"),
+)
+
+# A personal macro follows its user everywhere, so it has neither server nor campaign.
+macros = Table(
+    "macros",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("guild_id", BigInteger),
+    Column("campaign_id", ForeignKey("campaigns.id", ondelete="CASCADE")),
+    Column("user_id", BigInteger, index=True),
+    _required("name", Text),
+    _required("key", Text),
+    _required("expression", Text),
+    UniqueConstraint("campaign_id", "key"),
+    sqlite_autoincrement=True,
+)
+
+# Interactions, and menus, that have had their one effect.
+claims = Table(
+    "claims",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("at", Moment, nullable=False, index=True),
+)
+
+# What a button needs that will not fit in its id, filed under the interaction that made the button.
+stash = Table(
+    "stash",
+    metadata,
+    Column("stamp", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, index=True),
+    Column("user_id", BigInteger, nullable=False, index=True),
+    Column("at", Moment, nullable=False, index=True),
+    _required("payload", Text),
+)
+
+# Servers that removed the bot, and when.
+departures = Table(
+    "departures",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    _required("at", Moment),
+)

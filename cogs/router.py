@@ -1,0 +1,35 @@
+"""Where buttons, menus and forms arrive."""
+
+from collections.abc import Iterable
+
+from discord import Interaction, InteractionType
+from discord.ext import commands
+
+from bot.errors import UserError
+from bot.service.reply import Reply
+from bot.service.rules_service import RulesService
+from cogs.answering import answer
+from cogs.area import Area, caller_of
+from cogs.components import press_of
+from cogs.gate import Gate
+
+
+class Router(commands.Cog):
+    def __init__(self, rules: RulesService, gate: Gate, areas: Iterable[Area]) -> None:
+        self._rules, self._gate = rules, gate
+        controls = [control for area in areas for control in area.controls.items()]
+        self._handlers = dict(controls)
+        if len(self._handlers) < len(controls):
+            raise ValueError("Two areas claim the same control action")
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        is_control = interaction.type in (InteractionType.component, InteractionType.modal_submit)
+        if is_control and await self._gate.admits(interaction):
+            await answer(interaction, self._handle(interaction))
+
+    async def _handle(self, interaction: Interaction) -> Reply:
+        action, press = press_of(interaction)
+        if action not in self._handlers:
+            raise UserError("This version of the bot does not know that button. Use the command instead.")
+        return await self._handlers[action](self._rules, caller_of(interaction), press)

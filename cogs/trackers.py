@@ -1,0 +1,123 @@
+"""The messages that follow a reply: the pinned tracker, and the mark on an undone action.
+
+The fight goes on whatever happens to them.
+"""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+import discord
+from cachetools import TTLCache
+from discord import Interaction
+from discord.ext import commands
+
+from bot.errors import UserError
+from bot.service import encounters
+from bot.service.reply import Message, Reply, Retraction, Tracked
+from bot.service.rules_service import RulesService
+from bot.store.encounters import Saved
+from cogs.answering import contents
+from cogs.components import control_id
+
+log = logging.getLogger(__name__)
+
+REPEAT_AFTER = 2.0
+UNDONE = "↩️ **Undone**\n"
+# The message is gone, too old to edit again, or in a thread that only a new message will wake.
+_POST_AGAIN = frozenset({10008, 30046, 50083})
+_CANNOT_POST = (
+    "I cannot keep a tracker here: that needs View Channel, Send Messages (in Threads) and Embed Links, and a thread "
+    "that is not locked. The fight goes on, and `/encounter show` has the order."
+)
+
+
+class Trackers(commands.Cog):
+    def __init__(self, rules: RulesService) -> None:
+        self._rules = rules
+        self._dirty: dict[Tracked, bool] = {}
+        # Discord bans those who keep making forbidden calls, so a refusal is remembered until permissions change.
+        self._refused: TTLCache[Tracked, int] = TTLCache(maxsize=2000, ttl=600)
+
+    @commands.Cog.listener()
+    async def on_answered(self, interaction: Interaction, reply: Reply) -> None:
+        if reply.retraction:
+            with suppress(discord.HTTPException, OSError):
+                await _mark(interaction, reply.retraction)
+        await asyncio.gather(*(self._refresh(interaction, tracked) for tracked in reply.trackers))
+
+    async def _refresh(self, interaction: Interaction, tracked: Tracked) -> None:
+        """Edit at once. Changes during an edit are gathered into one repeat, and only that waits."""
+        if tracked in self._dirty:
+            self._dirty[tracked] = True
+            return
+        try:
+            while True:
+                self._dirty[tracked] = False
+                await self._try(interaction, tracked)
+                if not self._dirty[tracked]:
+                    return
+                await asyncio.sleep(REPEAT_AFTER)
+        finally:
+            del self._dirty[tracked]
+
+    async def _try(self, interaction: Interaction, tracked: Tracked) -> None:
+        permissions = interaction.app_permissions.value
+        asked_for = interaction.command is not None and interaction.command.name == "show"
+        if self._refused.get(tracked) == permissions and not asked_for:
+            return
+        try:
+            if current := await encounters.tracker_of(self._rules, tracked):
+                await self._show(interaction.client.get_partial_messageable(tracked.channel), *current)
+            self._refused.pop(tracked, None)
+        except discord.Forbidden:
+            if tracked not in self._refused:
+                with suppress(discord.HTTPException, OSError):
+                    await interaction.followup.send(_CANNOT_POST, ephemeral=True)
+            self._refused[tracked] = permissions
+        except (discord.HTTPException, OSError, UserError) as error:
+            log.warning("The tracker of encounter %s was not updated: %s", tracked.encounter, error)
+
+    async def _show(self, channel: discord.PartialMessageable, saved: Saved, message: Message) -> None:
+        old = channel.get_partial_message(saved.tracker) if saved.tracker else None
+        edited = old is not None and await _edit(old, message)
+        if edited and saved.running:
+            return
+        new = await channel.send(**contents(message)) if saved.running else None
+        await self._rules.stage.set_tracker(saved, new.id if new else None)
+        # Pins may be full or forbidden, and the old message gone. An unpinned tracker is still a tracker.
+        if old:
+            with suppress(discord.HTTPException):
+                await (old.delete() if new else old.unpin())
+        if new:
+            with suppress(discord.HTTPException):
+                await new.pin()
+
+
+async def _edit(old: discord.PartialMessage, message: Message) -> bool:
+    try:
+        await old.edit(**contents(message))
+    except discord.HTTPException as error:
+        if error.code not in _POST_AGAIN:
+            raise
+        return False
+    return True
+
+
+async def _mark(interaction: Interaction, retraction: Retraction) -> None:
+    """Find the reply by its Undo button, so that nothing need be remembered about it."""
+    wanted, reply = control_id("undo", (retraction.stamp,)), interaction.message
+    if reply is None or reply.flags.ephemeral or not _carries(reply, wanted):
+        if not interaction.app_permissions.read_message_history:
+            return
+        recent = interaction.client.get_partial_messageable(interaction.channel_id or 0).history(limit=100)
+        reply = await discord.utils.find(lambda message: _carries(message, wanted), recent)
+    if reply:
+        text = reply.content.removeprefix(UNDONE.strip()).strip()
+        marked = (UNDONE + text).strip() if retraction.undone else text
+        await reply.edit(content=marked or None, allowed_mentions=discord.AllowedMentions.none())
+
+
+def _carries(message: discord.Message, custom_id: str) -> bool:
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    return any(control.custom_id == custom_id for row in rows for control in row.children)

@@ -1,0 +1,50 @@
+"""/weapon."""
+
+from discord import Interaction, app_commands
+
+from bot.service import suggestions, weapons
+from cogs.answering import answer
+from cogs.area import Area, caller_of, completing
+
+
+class Weapons(Area):
+    weapon = app_commands.Group(name="weapon", description="Weapons, items and spells.")
+
+    @weapon.command()
+    @completing(properties=suggestions.properties, who=suggestions.actors, prepared=suggestions.prepared)
+    async def add(
+        self, interaction: Interaction, name: str, properties: str, who: str | None = None, prepared: str | None = None
+    ) -> None:
+        """Give someone a weapon, or rewrite one they have.
+
+        Args:
+            name: What to call it
+            properties: The game's words, with commas
+            who: Who gets it (default: yours, or for a GM whoever is up)
+            prepared: The draft that they are in (GM)
+        """
+        await answer(interaction, weapons.add(self.rules, caller_of(interaction), name, properties, who, prepared))
+
+    @weapon.command()
+    @completing(name=suggestions.weapons, who=suggestions.actors, prepared=suggestions.prepared)
+    async def remove(
+        self, interaction: Interaction, name: str, who: str | None = None, prepared: str | None = None
+    ) -> None:
+        """Take a weapon away.
+
+        Args:
+            name: Which one
+            who: From whom (default: yours, or for a GM whoever is up)
+            prepared: The draft that they are in (GM)
+        """
+        await answer(interaction, weapons.remove(self.rules, caller_of(interaction), name, who, prepared))
+
+    @weapon.command(name="list")
+    @completing(who=suggestions.actors)
+    async def listing(self, interaction: Interaction, who: str | None = None) -> None:
+        """List someone's weapons.
+
+        Args:
+            who: Whose (default: yours, or for a GM whoever is up)
+        """
+        await answer(interaction, weapons.show(self.rules, caller_of(interaction), who))

@@ -1,0 +1,48 @@
+import asyncio
+import logging
+
+import pytest
+import simcord
+from hypothesis import HealthCheck, settings
+
+from bot.client import create_bot
+from tests.table import Faces, Table
+
+settings.register_profile("quick", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def database_url(tmp_path):
+    return f"sqlite+aiosqlite:///{tmp_path}/test.db"
+
+
+@pytest.fixture
+async def table(database_url, caplog):
+    """A running bot and its server. A logged error fails the test, unless the test clears `caplog`."""
+    faces, bots = Faces(), []
+
+    def new_bot():
+        bots.append(create_bot(database_url=database_url, die=faces))
+        return bots[-1]
+
+    # simcord must be left by the task that entered it, and a fixture's two halves run in different ones.
+    async def host():
+        async with simcord.run(new_bot(), settle_timeout=20) as env:
+            table = Table(env, new_bot, faces)
+            await env.settle()
+            ready.set_result(table)
+            await finished.wait()
+
+    ready, finished = asyncio.Future(), asyncio.Event()
+    hosting = asyncio.create_task(host())
+    await asyncio.wait([ready, hosting], return_when=asyncio.FIRST_COMPLETED)
+    try:
+        yield ready.result() if ready.done() else hosting.result()
+        finished.set()
+        await hosting
+    finally:
+        for bot in bots:
+            await bot.rules.database.close()
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert not errors, logging.Formatter().format(errors[0])

@@ -1,0 +1,171 @@
+"""A server with a GM and players, who use the real bot through simcord."""
+
+import json
+import random
+import re
+from dataclasses import dataclass
+
+import discord
+
+from tests.limits import check_message
+
+
+class Faces:
+    """Shows the scripted faces first. With no script it rolls by a fixed seed."""
+
+    def __init__(self):
+        self.script = None
+        self._chance = random.Random(1)
+
+    def __call__(self, sides):
+        if self.script is None:
+            return self._chance.randint(1, sides)
+        assert self.script, f"a d{sides} was rolled after the script ran out"
+        assert self.script[0] <= sides, f"a d{sides} cannot show {self.script[0]}"
+        return self.script.pop(0)
+
+
+def text_of(messages):
+    """All that can be read on some messages, controls included, without markdown."""
+    parts = []
+    for message in messages:
+        parts.append(message.content)
+        for embed in message.embeds:
+            parts += [embed.author.name, embed.title, embed.description, embed.footer.text]
+            parts += [f"{field.name}: {field.value}" for field in embed.fields]
+        for control in controls_of(message):
+            parts += [control.get("label"), control.get("placeholder")]
+            parts += [f"{one['label']} {one.get('description') or ''}" for one in control.get("options", ())]
+    return re.sub(r"\\(.)|\*\*|`", lambda match: match[1] or "", "\n".join(filter(None, parts)))
+
+
+def controls_of(message):
+    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
+    return [control for row in rows for control in row["components"]]
+
+
+class Answer:
+    """What came back from one interaction, as it stood at that moment."""
+
+    def __init__(self, result):
+        assert result.acknowledged, "the bot did not answer"
+        self.result = result
+        self.messages = [message for message in (result.response, *result.followups) if message]
+        for message in self.messages:
+            check_message(message.content, message.embeds, message.components)
+        self.text = text_of(self.messages)
+        self.public = text_of(message for message in self.messages if not message.ephemeral)
+        self.private = text_of(message for message in self.messages if message.ephemeral)
+
+    def __contains__(self, words):
+        return words in self.text
+
+    def __repr__(self):
+        return f"Answer(public={self.public!r}, private={self.private!r})"
+
+    @property
+    def refused(self):
+        """Whether it is a mistake's or an objection's private reply."""
+        return not self.public and (not self.messages[0].embeds or "Do it anyway" in self.text)
+
+    async def file(self):
+        """The attachment's name and bytes, as a command takes them."""
+        (attachment,) = [attachment for message in self.messages for attachment in message.attachments]
+        return attachment.filename, await attachment.read()
+
+
+@dataclass
+class Person:
+    """`await gm("init add", name="Orc", dice=...)` gives a command. `faces` must be used up exactly."""
+
+    table: "Table"
+    member: object
+    channel: object
+
+    def at(self, channel):
+        """The same person in another channel or thread."""
+        return Person(self.table, self.member, channel)
+
+    async def __call__(self, command, /, faces=None, **options):
+        options = {name: value.member if isinstance(value, Person) else value for name, value in options.items()}
+        return await self._do(self.member.slash(self.channel, command, **options), faces)
+
+    async def press(self, on, label, faces=None):
+        """Press a button on an `Answer`, or on a message."""
+        message, control = self._control(on, lambda control: control.get("label") == label, label)
+        return await self._do(self.member.click(message, custom_id=control["custom_id"]), faces)
+
+    async def choose(self, on, *labels, faces=None):
+        """Choose the options that start with these labels, in whichever menu has them."""
+
+        def value(control, label):
+            return next((one["value"] for one in control.get("options", ()) if one["label"].startswith(label)), None)
+
+        message, menu = self._control(on, lambda control: value(control, labels[0]), labels)
+        values = [value(menu, label) for label in labels]
+        return await self._do(self.member.select(message, values, custom_id=menu["custom_id"]), faces)
+
+    async def submit(self, shown, faces=None, **fields):
+        return await self._do(self.member.submit_modal(shown.result, fields), faces)
+
+    async def complete(self, command, option, text="", /, **filled):
+        """The values that an autocomplete suggests."""
+        choices = await self.member.autocomplete(self.channel, command, option, text, **filled)
+        assert len(choices) <= 25
+        assert all(0 < len(choice[key]) <= 100 for choice in choices for key in ("name", "value"))
+        return [choice["value"] for choice in choices]
+
+    async def fight(self):
+        """The encounter as this person can export it, with its combatants by name."""
+        document = json.loads((await (await self("encounter export")).file())[1])
+        return document | {"combatants": {one["name"]: one for one in document["combatants"]}}
+
+    async def stat(self, name, stat="hp"):
+        return (await self.fight())["combatants"][name]["stats"][stat]
+
+    async def conditions(self, name):
+        return [condition["name"] for condition in (await self.fight())["combatants"][name]["conditions"]]
+
+    def _control(self, on, wanted, name):
+        messages = reversed(on.messages) if isinstance(on, Answer) else [on]
+        found = [(message, control) for message in messages for control in controls_of(message) if wanted(control)]
+        assert found, f"no control {name!r} on {on!r}"
+        return found[0]
+
+    async def _do(self, interaction, faces):
+        self.table.faces.script = None if faces is None else list(faces)
+        answer = Answer(await interaction)
+        left, self.table.faces.script = self.table.faces.script, None
+        assert not left, f"faces were left over: {left} in {answer!r}"
+        return answer
+
+
+class Table:
+    """`gm` has Manage Server; `ann` and `bob` are players."""
+
+    def __init__(self, env, new_bot, faces):
+        self.env, self.new_bot, self.faces = env, new_bot, faces
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("table")
+        managers = self.guild.create_role("managers", permissions=discord.Permissions(manage_guild=True))
+        self.gm, self.ann, self.bob = self.person("gm", managers), self.person("ann"), self.person("bob")
+
+    def person(self, name, *roles):
+        return Person(self, self.guild.add_member(self.env.create_user(name), roles=list(roles)), self.channel)
+
+    async def other_server(self):
+        table = Table(self.env, self.new_bot, self.faces)
+        await self.env.settle()
+        return table
+
+    async def restart(self):
+        await self.env.restart_bot(self.new_bot())
+
+    @property
+    def rules(self):
+        return self.env.bot.rules
+
+    @property
+    def tracker(self):
+        """The newest tracker in the channel."""
+        return next(m for m in reversed(self.channel.history()) if "My view" in text_of([m]) and not m.flags.ephemeral)
