@@ -131,7 +131,7 @@ def feint(ctx: Context, request: Request) -> list[Fact]:
     result = _test_mind(ctx, request, "feint", "mislead")
     if not result.success:
         return [result]
-    if "advantage" in immunities(ctx.encounter, request.target):
+    if "feint" in immunities(ctx.encounter, request.target):
         return [result, say(request.target, " is immune to feint")]
     return [result, *inflict(ctx, request.target, request.actor, "advantage")]
 

@@ -51,8 +51,8 @@ def _immunities() -> dict[str, str]:
     effects = [rule for rule in PROPERTIES.values() if rule.inflicts or rule.effect or rule.remind == "hit"]
     by_property = {name: rule.inflicts or rule.grants or rule.name for name, rule in spellings(effects).items()}
     by_condition = {name: rule.name for name, rule in spellings(CONDITIONS.values()).items()}
-    extra_damage = ("backstab", "oppose", "raid", "demoralize")
-    return by_property | by_condition | {word: word for word in (*extra_damage, *DAMAGE_TYPES)}
+    others = ("backstab", "oppose", "raid", "feint", "demoralize", *DAMAGE_TYPES)
+    return by_property | by_condition | {word: word for word in others}
 
 
 _KEYWORDS = {_squeeze(name): rule for name, rule in spellings(r for r in PROPERTIES.values() if not r.pattern).items()}
@@ -114,8 +114,9 @@ def _talent(match: re.Match[str]) -> Item | None:
 
 
 def _immunity(match: re.Match[str]) -> Item:
-    if (power := match["power"]) not in _IMMUNITIES:
-        raise unknown(power, _IMMUNITIES, "property, condition or damage type")
+    typed = _squeeze(match["power"])
+    if (power := next((name for name in _IMMUNITIES if _squeeze(name) == typed), None)) is None:
+        raise unknown(match["power"], _IMMUNITIES, "property, condition or damage type")
     return Item(PROPERTIES["immune"], f"immune {power}", 0, words=(_IMMUNITIES[power],))
 
 
