@@ -164,11 +164,12 @@ def hide(ctx: Context, request: Request) -> list[Fact]:
     cover = max(carried, default=0) if request.amount is None else request.amount
     roll = roll_trick(ctx, actor, "mislead", [Modifier("cover", cover)])
     results = [against_trick(ctx, actor, "mislead", roll, target, "see") for target in request.targets]
-    fooled = [target.id for target, result in zip(request.targets, results, strict=True) if result.success]
+    fooled = [target for target, result in zip(request.targets, results, strict=True) if result.success]
     facts: list[Fact] = [*results]
     already = actor.conditions.get("invisible")
     if fooled and (already is None or already.note == HIDING):
-        facts += afflict(ctx, actor, Condition(name="invisible", sources=fooled, note=HIDING))
+        hidden = afflict(ctx, actor, Condition(name="invisible", sources=[t.id for t in fooled], note=HIDING))
+        facts += [say(actor, " is invisible to ", target) for target in fooled] if actor.has("invisible") else hidden
     if not cover:
         facts.append(say(actor, " needs cover to hide: give its bonus as the amount", label="Reminder"))
     return facts
@@ -197,8 +198,7 @@ def fall(ctx: Context, request: Request) -> list[Line]:
     amount = max(0, request.amount - SAFE_FALL_FEET) // 5 * FALL_DAMAGE_PER_5_FEET
     lines = []
     for faller in request.targets or [request.actor]:
-        hurt = suffer(ctx, faller, amount, ctx.house("fall-damage"))
-        lines += [say(faller, f" falls {request.amount} feet", *wounds.now(ctx, faller)), *hurt]
+        lines += [say(faller, f" falls {request.amount} feet"), *suffer(ctx, faller, amount, ctx.house("fall-damage"))]
     return lines
 
 
@@ -211,4 +211,4 @@ def rest(ctx: Context, request: Request) -> list[Line]:
         return wounds.restore(ctx, actor, SHORT_REST_HP, "short rest") + expire(ctx, "rest", actor)
     actor.regain("hp", actor.taken("hp"))
     ended = wounds.come_round(ctx, actor) + expire(ctx, "rest", actor)
-    return [say(actor, " regains all lost hp (long rest)", *wounds.now(ctx, actor)), *ended]
+    return [say(actor, " regains all lost hp (long rest)"), *ended]

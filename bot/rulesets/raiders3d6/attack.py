@@ -8,8 +8,10 @@ from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
 from bot.game.facts import Attack, Fact, Line, Outcome, Verdict, say
 from bot.game.modifiers import Modifier, Roll
+from bot.game.names import fold
+from bot.game.sheet import Condition
 from bot.rulesets.raiders3d6 import budget, criticals, wounds
-from bot.rulesets.raiders3d6.afflictions import cure
+from bot.rulesets.raiders3d6.afflictions import afflict, cure
 from bot.rulesets.raiders3d6.aim import Aim, take_aim
 from bot.rulesets.raiders3d6.bonuses import stack
 from bot.rulesets.raiders3d6.creatures import applies, nature, reminders
@@ -111,7 +113,10 @@ def _at_peace(one: Combatant, other: Combatant) -> bool:
 
 
 def resolve(ctx: Context, request: Request, aims: Sequence[Aim], *, counter: bool = False) -> list[Fact]:
-    """Roll a prepared attack once, hold it against each target, and apply all that follows."""
+    """Roll a prepared attack once, hold it against each target, and apply all that follows.
+
+    A `counter` leaves no new token and provokes no answer, so that two duellists cannot trade them for ever.
+    """
     actor = request.actor
     arms = wielded(actor, request.weapon)
     faces = ctx.dice.faces(3, 6)
@@ -124,7 +129,8 @@ def resolve(ctx: Context, request: Request, aims: Sequence[Aim], *, counter: boo
 
     afterwards = _give_away(ctx, request, arms)
     deadly = critical and faces == criticals.THREE_SIXES
-    use = Use(ctx, actor, request.weapon, arms.items, request.targets, light=aims[0].harm.light, three_sixes=deadly)
+    items = [item for item in arms.items if not (counter and item.rule.name == "counterattack")]
+    use = Use(ctx, actor, request.weapon, items, request.targets, light=aims[0].harm.light, three_sixes=deadly)
     working = (_critical_line(arms, faces, deadly=deadly),) if critical else ()
     outcomes = [
         _land(use, aim, Outcome(aim.target, verdict, roll, aim.defence, working), dice)
@@ -154,12 +160,14 @@ def _critical_line(arms: Profile, faces: tuple[int, ...], *, deadly: bool) -> Li
 def _land(use: Use, aim: Aim, outcome: Outcome, dice: _DamageDice | None) -> Outcome:
     """Finish one target's outcome: damage first, then effects."""
     target, working, dealt = aim.target, outcome.working, None
-    was_standing = not use.ctx.defeated(target)
+    subduing = use.light and not use.ctx.defeated(target)
     if dice and aim.harm.follows(outcome.verdict):
         line, total = _damage_line(aim, outcome.verdict, dice)
         working, dealt = (*working, line), wounds.bearable(target, total, light=use.light)
         target.lose("hp", dealt)
-    effects = affect_target(use, target, outcome.verdict, was_standing=was_standing)
+    effects = affect_target(use, target, outcome.verdict)
+    if subduing and use.ctx.defeated(target) and "idol" not in nature(target):
+        effects += afflict(use.ctx, target, Condition(name="knocked out"))
     return Outcome(target, outcome.verdict, outcome.roll, outcome.defence, working, dealt, tuple(effects))
 
 
@@ -178,7 +186,7 @@ def _give_away(ctx: Context, request: Request, arms: Profile) -> list[Line]:
     """What any use costs before its effects: the user's concealment, and a shot from the weapon."""
     actor, weapon = request.actor, request.weapon
     lines = cure(ctx, actor, "invisible") + cure(ctx, actor, "cloaked")
-    if actor.last_weapon != weapon.name:
+    if actor.last_weapon != fold(weapon.name):
         lines += reminders(actor, arms.items, "draw")
     if arms.load != "free":
         weapon.used += 1

@@ -106,7 +106,7 @@ def _tick(ctx: Context, creature: Combatant) -> list[Line]:
     change = sum(rule.tick for rule in borne(creature)) * wounds.tier(creature, ctx.house_rules)
     if change < 0:
         creature.lose("hp", -change)
-        return [say(creature, f" loses {-change} hp (bleeding)", *wounds.now(ctx, creature))]
+        return [say(creature, f" loses {-change} hp (bleeding)")]
     return wounds.restore(ctx, creature, change, "regeneration") if change else []
 
 

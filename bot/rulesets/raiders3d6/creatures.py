@@ -111,7 +111,7 @@ def master_of(encounter: Encounter, combatant: Combatant) -> Combatant | None:
 def reminders(about: Combatant, items: Iterable[Item], *moments: Moment) -> list[Line]:
     """What the table must see to, now that one of these moments has come."""
     return [
-        say(about, f"'s {item}: {item.rule.reminder}", label="Reminder")
+        say(f"{item} (", about, f"): {item.rule.reminder}", label="Reminder")
         for item in items
         if item.rule.remind in moments
     ]

@@ -38,7 +38,7 @@ class Use:
         return [item for item in self.items if item.rule.fires in _MOMENTS[verdict]]
 
 
-def affect_target(use: Use, target: Combatant, verdict: Verdict, *, was_standing: bool) -> list[Line]:
+def affect_target(use: Use, target: Combatant, verdict: Verdict) -> list[Line]:
     """Everything but damage that an attack does to one target. Instant kill comes first, then the lines as written."""
     ctx, fired = use.ctx, use.fired(verdict)
     lines = cure(ctx, target, "asleep")
@@ -48,17 +48,16 @@ def affect_target(use: Use, target: Combatant, verdict: Verdict, *, was_standing
         if item.rule.inflicts:
             lines += inflict(ctx, use.user, target, item.rule.inflicts)
         elif item.rule.effect in _ON_TARGET and not (use.three_sixes and item.rule.name == "instant kill"):
-            immune = item.rule.name in immunities(ctx.encounter, target)
-            lines += [say(target, f" is immune to {item.text}")] if immune else _apply(use, target, item)
+            lines += _apply(use, target, item)
     if verdict is not Verdict.MISS and "idol" in nature(target):
         target.lose("hp", max(0, target.current("hp")))
-        return [*lines, say(target, " is destroyed")]
-    if use.light and was_standing and ctx.defeated(target):
-        lines += afflict(ctx, target, Condition(name="knocked out"))
+        lines.append(say(target, " is destroyed"))
     return lines
 
 
 def _apply(use: Use, target: Combatant, item: Item) -> list[Line]:
+    if item.rule.name in immunities(use.ctx.encounter, target):
+        return [say(target, f" is immune to {item.text}")]
     return _ON_TARGET[item.rule.effect](use, target, item)
 
 

@@ -10,7 +10,7 @@ from bot.errors import UserError
 from bot.game.conditions import lift
 from bot.game.context import Context
 from bot.game.encounter import Combatant
-from bot.game.facts import Health, Line, Part, Secret, say
+from bot.game.facts import Health, Line, say
 from bot.game.ruleset import pool_health
 from bot.game.sheet import Sheet
 
@@ -81,21 +81,14 @@ def drop_a_tier(ctx: Context, creature: Combatant, cause: str) -> list[Line]:
     if before is Tier.DEFEATED:
         return []
     creature.lose("hp", creature.current("hp") - _ceilings(creature, ctx.house_rules)[before - 1])
-    return [say(creature, f" drops a wound tier ({cause})", *now(ctx, creature))]
+    return [say(creature, f" drops a tier, to {tier(creature, ctx.house_rules).word} ({cause})")]
 
 
 def restore(ctx: Context, creature: Combatant, amount: int, cause: str) -> list[Line]:
     """Heal. The amount offered is named, since the amount regained would give an enemy's numbers away."""
     creature.regain("hp", amount)
-    woken = come_round(ctx, creature)
-    return [say(creature, f" regains up to {amount} hp ({cause})", *now(ctx, creature)), *woken]
+    return [say(creature, f" is healed for {amount} ({cause})"), *come_round(ctx, creature)]
 
 
 def come_round(ctx: Context, creature: Combatant) -> list[Line]:
     return lift(ctx, creature, "knocked out") if creature.current("hp") > 0 else []
-
-
-def now(ctx: Context, creature: Combatant) -> tuple[Part, ...]:
-    """Ends a line with how the creature is doing."""
-    state = health(creature, ctx.house_rules)
-    return f" and is {state.word}", Secret(creature, f" ({state.numbers})")

@@ -73,7 +73,7 @@ def test_a_passive_is_gained_on_a_hit_or_a_fake_attack(rule):
 @pytest.mark.parametrize("rule", where(lambda rule: rule.remind))
 def test_a_reminder_comes_at_its_moment_and_not_before(rule):
     duel = Duel(f"2-critical, {rule.name}")
-    duel.ayla.last_weapon = None if rule.remind == "draw" else "Weapon"
+    duel.ayla.last_weapon = None if rule.remind == "draw" else "weapon"
     moments = [
         (("see",), "check", (), {"subject": "see", "faces": (1, 2, 3)}),
         (("move",), "move", (), {}),
