@@ -7,6 +7,7 @@ from sqlalchemy import (
     JSON,
     BigInteger,
     Boolean,
+    CheckConstraint,
     Column,
     DateTime,
     Dialect,
@@ -26,6 +27,7 @@ metadata = MetaData(
         "pk": "pk_%(table_name)s",
         "fk": "fk_%(table_name)s_%(column_0_name)s",
         "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
         "ix": "ix_%(table_name)s_%(column_0_N_name)s",
     }
 )
@@ -163,6 +165,55 @@ macros = Table(
     _required("expression", Text),
     UniqueConstraint("campaign_id", "key"),
     sqlite_autoincrement=True,
+)
+
+# Lines are numbered from 1 within a campaign, without gaps. `reverses` is such a number.
+ledger = _of_campaign(
+    "ledger",
+    _required("number", Integer),
+    Column("user_id", BigInteger),
+    _required("at", Moment),
+    _required("summary", Text),
+    _required("moves", Text),
+    Column("reverses", Integer),
+    _required("is_reversal", Boolean),
+    _required("is_reversed", Boolean),
+    UniqueConstraint("campaign_id", "number"),
+    Index(None, "campaign_id", "at"),
+)
+
+# What the ledger adds up to. `holder` is `character_id`, or 0 for the party, as nulls would escape the constraint.
+balances = _of_campaign(
+    "balances",
+    Column("character_id", ForeignKey("characters.id", ondelete="CASCADE"), index=True),
+    _required("holder", BigInteger),
+    _required("asset", Text),
+    _required("name", Text),
+    _required("key", Text),
+    _required("amount", BigInteger),
+    _required("value", BigInteger),
+    UniqueConstraint("campaign_id", "holder", "asset", "key"),
+    CheckConstraint("amount > 0", name="positive"),
+)
+
+sessions = _of_campaign(
+    "sessions",
+    _required("number", Integer),
+    _required("title", Text),
+    _required("started_at", Moment),
+    Column("ended_at", Moment),
+    UniqueConstraint("campaign_id", "number"),
+)
+
+# `folded` is the text as searches compare it.
+notes = _of_campaign(
+    "notes",
+    Column("user_id", BigInteger, index=True),
+    _required("at", Moment),
+    _required("gm_only", Boolean),
+    _required("text", Text),
+    _required("folded", Text),
+    Index(None, "campaign_id", "at"),
 )
 
 # Interactions, and menus, that have had their one effect.

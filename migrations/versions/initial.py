@@ -102,6 +102,27 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_encounters_campaign_id_status"), "encounters", ["campaign_id", "status"], unique=False)
     op.create_table(
+        "ledger",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("campaign_id", SERIAL, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("moves", sa.Text(), nullable=False),
+        sa.Column("reverses", sa.Integer(), nullable=True),
+        sa.Column("is_reversal", sa.Boolean(), nullable=False),
+        sa.Column("is_reversed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"], ["campaigns.id"], name=op.f("fk_ledger_campaign_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ledger")),
+        sa.UniqueConstraint("campaign_id", "number", name=op.f("uq_ledger_campaign_id_number")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_ledger_campaign_id_at"), "ledger", ["campaign_id", "at"], unique=False)
+    op.create_table(
         "macros",
         sa.Column("id", SERIAL, nullable=False),
         sa.Column("guild_id", sa.BigInteger(), nullable=True),
@@ -119,6 +140,24 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_macros_user_id"), "macros", ["user_id"], unique=False)
     op.create_table(
+        "notes",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("campaign_id", SERIAL, nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("gm_only", sa.Boolean(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("folded", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"], ["campaigns.id"], name=op.f("fk_notes_campaign_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_notes")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_notes_campaign_id_at"), "notes", ["campaign_id", "at"], unique=False)
+    op.create_index(op.f("ix_notes_user_id"), "notes", ["user_id"], unique=False)
+    op.create_table(
         "roll_tables",
         sa.Column("id", SERIAL, nullable=False),
         sa.Column("guild_id", sa.BigInteger(), nullable=False),
@@ -131,6 +170,22 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_roll_tables")),
         sa.UniqueConstraint("campaign_id", "key", name=op.f("uq_roll_tables_campaign_id_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "sessions",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("campaign_id", SERIAL, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"], ["campaigns.id"], name=op.f("fk_sessions_campaign_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sessions")),
+        sa.UniqueConstraint("campaign_id", "number", name=op.f("uq_sessions_campaign_id_number")),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -190,3 +245,29 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_journal_encounter_id"), "journal", ["encounter_id"], unique=False)
     op.create_index(op.f("ix_journal_stamp"), "journal", ["stamp"], unique=False)
+    op.create_table(
+        "balances",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("campaign_id", SERIAL, nullable=False),
+        sa.Column("character_id", SERIAL, nullable=True),
+        sa.Column("holder", sa.BigInteger(), nullable=False),
+        sa.Column("asset", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("amount", sa.BigInteger(), nullable=False),
+        sa.Column("value", sa.BigInteger(), nullable=False),
+        sa.CheckConstraint("amount > 0", name=op.f("ck_balances_positive")),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"], ["campaigns.id"], name=op.f("fk_balances_campaign_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["character_id"], ["characters.id"], name=op.f("fk_balances_character_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_balances")),
+        sa.UniqueConstraint(
+            "campaign_id", "holder", "asset", "key", name=op.f("uq_balances_campaign_id_holder_asset_key")
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_balances_character_id"), "balances", ["character_id"], unique=False)
