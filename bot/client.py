@@ -1,9 +1,12 @@
 """The bot, wired together."""
 
+import asyncio
 import logging
 import pkgutil
+from collections.abc import Sequence
 from importlib import import_module
 
+import aiohttp
 import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
@@ -13,6 +16,7 @@ from bot.dice import Die, system_die
 from bot.service.rules_service import RulesService
 from bot.settings import DEFAULT_GAME
 from bot.store.database import Database
+from bot.store.urls import driver_url
 from cogs.answering import report
 from cogs.area import Area
 from cogs.gate import Gate
@@ -20,6 +24,9 @@ from cogs.router import Router
 from cogs.trackers import Trackers
 
 log = logging.getLogger(__name__)
+
+# Seconds that start-up waits for the command sync. A rate limit can hold that for hours, so it goes on meanwhile.
+SYNC_WAIT = 5.0
 
 
 class Tree(app_commands.CommandTree["FirstStrike"]):
@@ -31,7 +38,7 @@ class Tree(app_commands.CommandTree["FirstStrike"]):
 
 
 class FirstStrike(commands.AutoShardedBot):
-    def __init__(self, rules: RulesService) -> None:
+    def __init__(self, rules: RulesService, shard_count: int | None, shard_ids: Sequence[int] | None) -> None:
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -41,8 +48,10 @@ class FirstStrike(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
-            shard_count=1,
+            shard_count=shard_count,
         )
+        self.shard_ids = list(shard_ids) if shard_ids else None
+        self._syncing: asyncio.Task[None] | None = None
         self.rules = rules
         self.gate = Gate()
 
@@ -54,18 +63,40 @@ class FirstStrike(commands.AutoShardedBot):
         for cog in (*areas, Router(self.rules, self.gate, areas), Trackers(self.rules)):
             await self.add_cog(cog)
 
-    async def setup_hook(self) -> None:
+    async def login(self, token: str) -> None:
+        """Open the database first, so that a bot which cannot start never troubles Discord."""
         await self.rules.database.open()
+        await super().login(token)
+
+    async def setup_hook(self) -> None:
         await self.add_areas()
-        await self.tree.sync()
+        if self.shard_ids is None or 0 in self.shard_ids:
+            self._syncing = asyncio.create_task(self._sync())
+            await asyncio.wait([self._syncing], timeout=SYNC_WAIT)
+
+    async def _sync(self) -> None:
+        try:
+            synced = await self.tree.sync()
+        except (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError) as error:
+            log.error("The commands were not synced, so Discord keeps those it had until the next start: %s", error)
+        else:
+            log.info("Synced %d commands", len(synced))
 
     async def close(self) -> None:
+        if self._syncing:
+            self._syncing.cancel()
         try:
             await super().close()
         finally:
             await self.rules.database.close()
 
 
-def create_bot(*, database_url: str, die: Die | None = None) -> FirstStrike:
-    """The bot, not yet connected. Every die of every command comes from `die`."""
-    return FirstStrike(RulesService(Database(database_url), die or system_die, DEFAULT_GAME))
+def create_bot(
+    *, database_url: str, die: Die | None = None, shard_count: int | None = 1, shard_ids: Sequence[int] | None = None
+) -> FirstStrike:
+    """The bot, not yet connected. Every die of every command comes from `die`.
+
+    It serves `shard_ids`, or else all the shards; a `shard_count` of None leaves their number to Discord.
+    """
+    rules = RulesService(Database(driver_url(database_url)), die or system_die, DEFAULT_GAME)
+    return FirstStrike(rules, shard_count, shard_ids)

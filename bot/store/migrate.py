@@ -1,33 +1,122 @@
-"""Bringing a database up to this release's tables."""
+"""Bringing a database up to this release's tables, or saying why it cannot be used."""
+
+import logging
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import Connection, NullPool
-from sqlalchemy.ext.asyncio import create_async_engine
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, NullPool, func, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.errors import StartupError
+from bot.store.urls import file_of, name_of
+
+log = logging.getLogger(__name__)
+
+# Seconds to wait for PostgreSQL to answer, or for another process to finish migrating a SQLite file.
+PATIENCE = 30
+_ADVISORY_LOCK = int.from_bytes(b"1strike")
+_UNWRITABLE = "check that its folder exists and that this user may write to both"
+_DAMAGED = "check DATABASE_URL, or restore a backup"
+_SQLITE_ADVICE = {
+    sqlite3.SQLITE_BUSY: "stop the other program that is writing to it",
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_ERROR: _DAMAGED,
+    sqlite3.SQLITE_FULL: "free some disk space",
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+}
 
 
 async def migrate(url: str) -> None:
-    """Apply the migrations in one transaction.
+    """Apply the migrations in one transaction, one process at a time. A StartupError leaves the database as it was."""
+    async with own_connection(url) as connection:
+        await connection.run_sync(_upgrade, url)
+        await connection.commit()
 
-    It has a connection of its own, where SQLite's foreign keys are off: with them on, rebuilding a parent table
-    would empty the tables that cascade from it.
+
+@asynccontextmanager
+async def own_connection(url: str) -> AsyncIterator[AsyncConnection]:
+    """A connection outside the bot's pool, whose failures become StartupErrors.
+
+    SQLite's foreign keys are off on it: with them on, rebuilding a parent table would empty those that cascade from it.
     """
-    engine = create_async_engine(url, poolclass=NullPool)
+    engine = create_async_engine(url, poolclass=NullPool, connect_args={"timeout": PATIENCE}, hide_parameters=True)
     try:
-        async with engine.begin() as connection:
-            await connection.run_sync(_upgrade)
+        if path := file_of(url):
+            _check_file(path, url)
+        connection = await engine.connect()
+    except StartupError:
+        raise
+    except Exception as error:  # While connecting, asyncpg raises its own errors, the socket's, and TypeError.
+        raise _unusable(url, error) from error
+    try:
+        yield connection
+    except (DBAPIError, OSError) as error:
+        raise _unusable(url, error) from error
     finally:
-        await engine.dispose()
+        await connection.close()
 
 
-def _upgrade(connection: Connection) -> None:
+def _unusable(url: str, error: BaseException) -> StartupError:
+    """A driver's failure as one sentence."""
+    cause = error.orig if isinstance(error, DBAPIError) else error
+    reason = str(cause).partition("\n")[0].rpartition("'>: ")[2] or "no answer"
+    if file_of(url):
+        advice = _SQLITE_ADVICE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF, _UNWRITABLE)
+    else:
+        advice = "check its URL, that the server is running, and that this user may create tables there"
+    return StartupError(f"The database {name_of(url)} cannot be used ({reason}): {advice}.")
+
+
+def _check_file(path: Path, url: str) -> None:
+    """Refuse a damaged file, or one from a newer release, without changing a byte of it."""
+    if not path.is_file():
+        return
+    # A writable connection folds a leftover log into the file, and a read-only one leaves a new log lying about.
+    mode = "ro" if Path(f"{path}-wal").exists() else "rw"
+    uri = f"{path.absolute().as_uri()}?mode={mode}"
+    with closing(sqlite3.connect(uri, uri=True, timeout=PATIENCE)) as file:
+        if file.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchone():
+            for (revision,) in file.execute("SELECT version_num FROM alembic_version").fetchall():
+                _check_known(revision, url)
+        if file.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise StartupError(f"The database {name_of(url)} is damaged: restore a backup.")
+
+
+def _check_known(revision: str, url: str) -> None:
+    if revision not in {script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()}:
+        raise StartupError(
+            f"The database {name_of(url)} is from a newer release (schema {revision}) and was left untouched: "
+            "upgrade First Strike, or restore an older backup."
+        )
+
+
+def _config(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "migrations:.")
+    return config
+
+
+def _upgrade(connection: Connection, url: str) -> None:
     sqlite = connection.dialect.name == "sqlite"
     if sqlite:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "migrations:.")
+    else:
+        connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+    config = _config(connection)
+    head = ScriptDirectory.from_config(config).get_current_head()
+    current = MigrationContext.configure(connection).get_current_revision()
+    if current == head:
+        return
+    if current:
+        _check_known(current, url)
+    log.info("Migrating the database from schema %s to %s", current or "none", head)
     command.upgrade(config, "head")
     if sqlite and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise StartupError("The database has rows that point at nothing, so it was left as it was: restore a backup.")

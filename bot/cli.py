@@ -1,0 +1,113 @@
+"""The `firststrike` command."""
+
+import argparse
+import asyncio
+import logging
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from bot import __version__
+from bot.errors import StartupError
+from bot.hosting import serve
+from bot.logs import RedactingFormatter, start_logging
+from bot.settings import Settings, load_settings
+from bot.signals import run_until_stopped
+from bot.store.backup import back_up
+from bot.store.copying import copy_to_postgres
+from bot.store.urls import driver_url, name_of, passwords_in
+
+log = logging.getLogger(__name__)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return the exit status. What the operator can mend is one sentence on standard error."""
+    arguments = _parser().parse_args(argv)
+    formatter = RedactingFormatter(())
+    try:
+        settings = load_settings()
+        target = passwords_in(driver_url(arguments.url)) if "url" in arguments else ()
+        formatter = RedactingFormatter([*settings.secrets, *target])
+        start_logging(formatter, settings.log_level)
+        arguments.command(settings, arguments)
+    except StartupError as error:
+        print(formatter.redact(str(error)), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except Exception:
+        # Python's own traceback would not pass through the formatter.
+        log.exception("First Strike stopped on an unexpected error")
+        return 1
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="firststrike",
+        description="A Discord bot that rolls the dice, referees the fight and keeps the campaign.",
+        epilog="With no command it connects to Discord if DISCORD_TOKEN is set, and otherwise opens the playground. "
+        "Settings come from the environment or from .env in the working folder.",
+    )
+    parser.add_argument("--version", action="version", version=f"firststrike {__version__}")
+    parser.set_defaults(command=_choose)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    commands.add_parser("run", help="connect to Discord").set_defaults(command=_run)
+
+    playground = commands.add_parser("playground", help="play a sample fight in your browser, with no token")
+    playground.add_argument("--port", type=_port, default=0, help="the port on 127.0.0.1 (default: any free one)")
+    playground.add_argument(
+        "--database", type=Path, default=Path("playground.db"), metavar="FILE", help="default: %(default)s"
+    )
+    playground.add_argument("--fresh", action="store_true", help="forget the saved playground and start over")
+    playground.set_defaults(command=_playground)
+
+    backup = commands.add_parser("backup", help="copy the SQLite database to a new file, even while the bot runs")
+    backup.add_argument("destination", type=Path, metavar="DEST", help="the file to create")
+    backup.set_defaults(command=_backup)
+
+    copy = commands.add_parser("copy-to", help="copy the SQLite database into an empty PostgreSQL one")
+    copy.add_argument("url", metavar="URL", help="postgresql://user@host/database, with the password in PGPASSWORD")
+    copy.set_defaults(command=_copy)
+    return parser
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("must be a number from 0 to 65535")
+    return int(text)
+
+
+def _choose(settings: Settings, _arguments: argparse.Namespace) -> None:
+    if settings.discord_token:
+        print("DISCORD_TOKEN is set, so First Strike is connecting to Discord.", flush=True)
+    else:
+        print("DISCORD_TOKEN is not set, so First Strike is opening the playground.", flush=True)
+    arguments = _parser().parse_args(["run" if settings.discord_token else "playground"])
+    arguments.command(settings, arguments)
+
+
+def _run(settings: Settings, _arguments: argparse.Namespace) -> None:
+    run_until_stopped(serve(settings))
+
+
+def _playground(settings: Settings, arguments: argparse.Namespace) -> None:
+    if not all(map(find_spec, ("simcord", "markdown_it"))):
+        raise StartupError("The playground needs its extra: in the checkout, run pip install '.[playground]'.")
+    from bot.playground import play  # It imports the extra.
+
+    run_until_stopped(play(arguments.database, port=arguments.port, fresh=arguments.fresh))
+
+
+def _backup(settings: Settings, arguments: argparse.Namespace) -> None:
+    url = settings.database_url.get_secret_value()
+    back_up(url, arguments.destination)
+    print(f"Backed up {name_of(url)} to {arguments.destination}.")
+
+
+def _copy(settings: Settings, arguments: argparse.Namespace) -> None:
+    target = driver_url(arguments.url)
+    rows = asyncio.run(copy_to_postgres(settings.database_url.get_secret_value(), target))
+    print(f"Copied {rows:,} rows to {name_of(target)}. Point DATABASE_URL at it and start the bot.")

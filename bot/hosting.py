@@ -1,0 +1,107 @@
+"""The bot's life on Discord: connecting, serving, and leaving without dropping a command."""
+
+import asyncio
+import logging
+from importlib import import_module
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import aiohttp
+import discord
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+from yarl import URL
+
+from bot.client import FirstStrike, create_bot
+from bot.errors import StartupError
+from bot.settings import Settings
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    pin_messages=True,
+)
+# Docker kills a container ten seconds after asking it to stop.
+FINISH_WITHIN = 8.0
+# What discord.py calls the tasks in which it runs commands, and listeners such as those of buttons and trackers.
+_IN_FLIGHT = ("CommandTree-invoker", "discord.py: on_")
+_REJECTED = "Discord rejected the token: reset it on the Bot page of your application, and put it in DISCORD_TOKEN."
+_CLOSE_CODES = {
+    4004: _REJECTED,
+    4010: "Discord refused the shard: check SHARD_COUNT and SHARD_IDS.",
+    4011: "The bot is in too many servers for its shards: raise SHARD_COUNT, or leave it unset.",
+}
+
+
+async def serve(settings: Settings) -> None:
+    """Serve Discord until cancelled, then let the commands in flight finish. Raises StartupError."""
+    if settings.discord_token is None:
+        where = ".env.txt is not read, so rename it .env" if _misnamed() else "put it in .env or the environment"
+        raise StartupError(f"DISCORD_TOKEN is not set: {where}, or try `firststrike playground`, which needs none.")
+    # The bot has no voice, so discord.py need not warn that it could not have one.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    Route.BASE = settings.discord_api_url or Route.BASE
+    DiscordWebSocket.DEFAULT_GATEWAY = URL(settings.discord_gateway_url or DiscordWebSocket.DEFAULT_GATEWAY)
+    database_url = settings.database_url.get_secret_value()
+    async with create_bot(
+        database_url=database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids
+    ) as bot:
+        await _log_in(bot, settings.discord_token.get_secret_value(), own_gateway=bool(settings.discord_gateway_url))
+        log.info("Logged in as %s. Invite it with %s", bot.user, invite_link(bot.application_id or 0))
+        # The odds engine is slow to import, and the first /odds should not pay for that.
+        warming = asyncio.create_task(asyncio.to_thread(import_module, "bot.dice.exact"))
+        try:
+            await bot.connect()
+        except discord.ConnectionClosed as error:
+            refusal = f"Discord closed the connection for good (code {error.code}): upgrade First Strike."
+            raise StartupError(_CLOSE_CODES.get(error.code, refusal)) from error
+        finally:
+            await _finish(bot)
+            await warming
+
+
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands"))
+
+
+def _misnamed() -> bool:
+    """Whether Notepad has added its extension to the settings file."""
+    return Path(".env.txt").exists() and not Path(".env").exists()
+
+
+async def _log_in(bot: FirstStrike, token: str, *, own_gateway: bool) -> None:
+    try:
+        await bot.login(token)
+        # Left to itself, discord.py would ask this too, but then ignore the operator's gateway.
+        if bot.shard_count is None:
+            bot.shard_count, gateway, _ = await bot.http.get_bot_gateway()
+            if not own_gateway:
+                DiscordWebSocket.DEFAULT_GATEWAY = URL(gateway)
+    except discord.LoginFailure as error:
+        raise StartupError(_REJECTED) from error
+    except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
+        reason = f"HTTP {error.status}" if isinstance(error, discord.HTTPException) else str(error) or "no answer"
+        raise StartupError(
+            f"Discord cannot be reached at {urlsplit(Route.BASE).hostname} ({reason}): "
+            "check the network, and DISCORD_API_URL if it is set."
+        ) from error
+
+
+async def _finish(bot: FirstStrike) -> None:
+    """Take no more interactions, and wait for those already taken. Their replies do not go through the gateway."""
+    log.info("Stopping")
+    leaving = [asyncio.create_task(shard.disconnect()) for shard in bot.shards.values()]
+    try:
+        async with asyncio.timeout(FINISH_WITHIN):
+            # A command's last act is to start its tracker's edit, so one look is not enough.
+            while busy := [task for task in asyncio.all_tasks() if task.get_name().startswith(_IN_FLIGHT)]:
+                await asyncio.wait(busy)
+            await asyncio.gather(*leaving, return_exceptions=True)
+    except TimeoutError:
+        log.warning("Some work was still unfinished after %.0f seconds, and was abandoned", FINISH_WITHIN)
