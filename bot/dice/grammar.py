@@ -10,6 +10,7 @@ operand    = {"+" | "-"} (term | number | "@" name | "(" sum ")") {"[" tag "]" |
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.dice import limits
 from bot.dice.labels import read_label
@@ -58,6 +59,21 @@ def read_clauses(scanner: Scanner) -> tuple[Clause, ...]:
     return tuple(clauses)
 
 
+class Outline(NamedTuple):
+    """An expression's text, cut into the parts of its first roll and the `others` that follow."""
+
+    repeat: str
+    amount: str
+    test: str
+    label: str
+    others: str
+
+
+def read_outline(scanner: Scanner) -> Outline:
+    """Read the first roll, to learn where its parts lie. Raises as `read_clauses` does."""
+    return _ClauseReader(scanner).outline()
+
+
 class _ClauseReader:
     def __init__(self, scanner: Scanner) -> None:
         self.scanner = scanner
@@ -70,6 +86,15 @@ class _ClauseReader:
         test = self._test()
         clause = Clause(body, test, repeats, read_label(self.scanner))
         return _with_edge(clause, self.edge) if self.edge else clause
+
+    def outline(self) -> Outline:
+        parts = []
+        for read_part in (self._repeats, self._sum, self._test, lambda: read_label(self.scanner)):
+            start = self.scanner.place
+            read_part()
+            parts.append(self.scanner.typed[start : self.scanner.place])
+        repeat, amount, test, label = parts
+        return Outline(repeat, amount, test, label.rstrip(), self.scanner.typed[self.scanner.place :])
 
     def _repeats(self) -> int:
         match = self.scanner.take(_REPEAT)

@@ -98,14 +98,19 @@ class Roll:
         """The dice behind the total, in the order written."""
         return [piece for piece in self.pieces if isinstance(piece, Pool)]
 
-    def natural(self, count: int, sides: int) -> tuple[int, ...] | None:
-        """The faces, if the roll was just that many such dice with no modifier, give or take numbers and stats."""
+    @property
+    def plain(self) -> Pool | None:
+        """The roll's dice, if it was one term of numbered dice with no modifier, give or take numbers and stats."""
         pools = self.pools
         if len(pools) != 1 or pools[0].modified is not None:
             return None
         term = pools[0].term
-        plain = term.count == count and term.faces == range(1, sides + 1) and term.tally is None
-        return pools[0].faces if plain and _adds(self.clause.body, term) else None
+        return pools[0] if term.faces.start == 1 and term.tally is None and _adds(self.clause.body, term) else None
+
+    def natural(self, count: int, sides: int) -> tuple[int, ...] | None:
+        """The faces, if the roll was a `plain` one of just that many such dice."""
+        pool = self.plain
+        return pool.faces if pool and (pool.term.count, pool.term.sides) == (count, sides) else None
 
 
 def _adds(node: Node, term: Term) -> bool:

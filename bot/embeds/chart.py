@@ -7,6 +7,7 @@ import io
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from itertools import accumulate, count
 from math import gcd
@@ -37,13 +38,13 @@ class Bar:
     meeting: float
 
 
-def percent(chance: float) -> str:
+def percent(chance: float | Fraction) -> str:
     """A chance to one decimal, never rounded to look impossible or certain."""
     if 0 < chance < 0.001:
         return "<0.1%"
     if 0.999 < chance < 1:
         return ">99.9%"
-    return f"{chance * 100:.1f}".removesuffix(".0") + "%"
+    return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
 
 
 def draw_chart(odds: Odds, difficulty: int | None) -> bytes:

@@ -1,6 +1,7 @@
 """Rolls that not everyone may see. The result waits behind a button, so closed DMs lose nothing."""
 
 import json
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from discord import Embed
@@ -9,7 +10,7 @@ from bot.embeds.text import Tone, notice
 from bot.errors import UserError
 from bot.service.caller import Caller, Press
 from bot.service.directory import is_gm
-from bot.service.reply import Button, Message, Reply, announce, tell
+from bot.service.reply import Button, Control, Message, Reply, announce, tell
 from bot.service.rules_service import RulesService
 from bot.store import stash
 
@@ -25,17 +26,30 @@ def require_reader(caller: Caller, visibility: Visibility) -> None:
 
 
 async def conceal(
-    rules: RulesService, caller: Caller, visibility: Visibility, result: Embed, *, announced: bool = True
+    rules: RulesService,
+    caller: Caller,
+    visibility: Visibility,
+    result: Embed,
+    *,
+    announced: bool = True,
+    controls: Sequence[Control] = (),
+    keep: Mapping[str, object] | None = None,
 ) -> Reply:
-    """Keep a result for those entitled to it, and tell the channel only that a roll was made."""
+    """Keep a result for those entitled to it, and tell the channel only that a roll was made.
+
+    The roller also gets `controls`, and whatever those need to `keep` is stashed beside the result.
+    If it cannot be stashed this raises, and nobody sees it.
+    """
     campaign = caller.server and (await rules.directory.campaign(caller)).id
-    payload = {"visibility": visibility, "campaign": campaign, "result": result.to_dict()}
+    payload = {**(keep or {}), "visibility": visibility, "campaign": campaign, "result": result.to_dict()}
     async with rules.database.write(None) as tx:
         await stash.put(tx, caller.stamp, caller.server, caller.user, json.dumps(payload))
     read = [] if visibility == "private" else [Button("Read (GM)", "read", (caller.stamp,))]
-    private = Message([result], [Button("Reveal", "reveal", (caller.stamp,))])
     if visibility == "blind":
-        private = Message([notice("Rolled. Only the GM can read the result.", Tone.QUIET)], [] if announced else read)
+        receipt = notice("Rolled. Only the GM can read the result.", Tone.QUIET)
+        private = Message([receipt], [*controls, *([] if announced else read)])
+    else:
+        private = Message([result], [Button("Reveal", "reveal", (caller.stamp,)), *controls])
     public = Message([notice(f"{caller.name} {_NOTICES[visibility]}.", Tone.QUIET)], read)
     return Reply(public if announced else None, private)
 
@@ -46,8 +60,10 @@ async def read(rules: RulesService, caller: Caller, press: Press) -> Reply:
 
 async def reveal(rules: RulesService, caller: Caller, press: Press) -> Reply:
     result = await _open(rules, caller, press)
+    roller = result.author.name
+    credit = f"Revealed by {caller.name}" if roller in (None, caller.name) else f"{roller}, revealed by {caller.name}"
     async with rules.database.write(f"reveal-{press.args[0]}"):
-        return announce(result.set_author(name=f"Revealed by {caller.name}"))
+        return announce(result.set_author(name=credit))
 
 
 async def _open(rules: RulesService, caller: Caller, press: Press) -> Embed:

@@ -1,0 +1,122 @@
+"""Writing out the macros that a roll names.
+
+A name is read only where dice could stand, so a label is never taken for one. A macro that opens a roll brings all
+that it has: what is typed after it joins its first roll. Anywhere else it must be a plain amount.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.dice import limits
+from bot.dice.grammar import Outline, read_outline
+from bot.dice.parsing import parse
+from bot.dice.scanner import Misspelling, Scanner
+from bot.dice.terms import DICE
+from bot.errors import UserError
+
+MAX_NAME = 40
+
+_NAME = re.compile(rf"(?i)(?!{DICE})[^\W\d_](?:[\w '’]|-(?=[^\W\d]))*")
+_WORD = re.compile(r"(?i)(?<![\w@])(?!d[0-9%])[^\W\d_]")
+_WORD_END = re.compile(r"(?<=[\w'’])(?![\w'’])")
+_OPENING = re.compile(r"(?i)\s*(?:([0-9]+)(?:\s*#|x\s|\s)\s*)?")
+# `2#sword` and `1d20 to hit; sword` are valid as they stand, with the name in a label.
+_NAME_AS_LABEL = re.compile(rf"(?i)(?:^\s*[0-9]+[\s#]|;(?:\s*[0-9]+[\s#x])?)[\s#]*(?!{DICE})[^\W\d_]")
+_MULTIPLIED = re.compile(r"(?i)\s*(?:[*/×÷]|x\s*[0-9(@d])")
+_ONE_TERM = re.compile(r"(?i)[0-9]*d?[0-9%f]+(?:[a-wyz]+[0-9]+)*")
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A macro. Its expression is valid and names no other."""
+
+    name: str
+    expression: str
+
+
+Lookup = Callable[[str], Saved | None]
+"""The macro that goes by a name, as that was typed."""
+
+
+def is_name(text: str) -> bool:
+    """Whether the text can be a macro's name: words, which no roll could begin with."""
+    return len(text) <= MAX_NAME and _NAME.fullmatch(text) is not None
+
+
+def may_name_macro(text: str) -> bool:
+    """False for a roll that means the same whatever macros there are, which spares looking them up."""
+    try:
+        parse(text)
+    except UserError:
+        return len(text) <= limits.MAX_LENGTH and _WORD.search(text) is not None
+    return _NAME_AS_LABEL.search(text) is not None
+
+
+def expand(text: str, lookup: Lookup) -> str:
+    """The text with its macros written out. Whatever makes no sense is left for `parse` to point at."""
+    rolls, length = [], 0
+    for roll in text.split(";"):
+        rolls.append(_expand_roll(roll, lookup))
+        length += len(rolls[-1])
+        _check_length(length)
+    return ";".join(rolls).strip()
+
+
+def _expand_roll(text: str, lookup: Lookup) -> str:
+    opening = _OPENING.match(text)
+    assert opening
+    found = _macro_at(text, opening.end(), lookup)
+    if found is None:
+        return _expand_amounts(text, lookup)[0]
+    macro, after = found
+    saved = read_outline(Scanner(macro.expression))
+    amount = _bracketed(saved.amount) if _MULTIPLIED.match(after) else _sealed(saved.amount)
+    text, typed = _expand_amounts(amount + after, lookup)
+    if typed is None:
+        return f" {text}"
+    if opening[1] and (saved.repeat or saved.others):
+        raise UserError(f"{macro.name} makes several rolls, so it cannot be repeated. Roll it without the number.")
+    repeat, test = f"{opening[1]}#" if opening[1] else saved.repeat, typed.test or saved.test
+    label = typed.label or saved.label or f" # {macro.name}"
+    return f" {repeat}{_sealed(typed.amount) if test else typed.amount}{test}{label}{saved.others}"
+
+
+def _expand_amounts(text: str, lookup: Lookup) -> tuple[str, Outline | None]:
+    """Put a macro wherever the grammar wants dice and meets its name. The outline is None if that does not help."""
+    while True:
+        try:
+            return text, read_outline(Scanner(text))
+        except Misspelling as mistake:
+            before, found = text[: mistake.place], _macro_at(text, mistake.place, lookup)
+        if found is None or not before.rstrip().endswith(tuple("+-−–*×/÷(<=>≤≥")):
+            return text, None
+        macro, after = found
+        saved = read_outline(Scanner(macro.expression))
+        if saved.repeat or saved.test or saved.others:
+            raise UserError(f"{macro.name} is more than one amount, so it cannot be part of a sum. Put it first.")
+        text = f"{before}{_bracketed(saved.amount)}[{macro.name}]{after}"
+        _check_length(len(text))
+
+
+def _macro_at(text: str, place: int, lookup: Lookup) -> tuple[Saved, str] | None:
+    """The macro with the longest name that starts here, and the text after it."""
+    if words := _NAME.match(text, place, place + MAX_NAME + 1):
+        for end in reversed([match.end() for match in _WORD_END.finditer(words[0])]):
+            if macro := lookup(words[0][:end]):
+                return macro, text[place + end :]
+    return None
+
+
+def _bracketed(amount: str) -> str:
+    return amount if _ONE_TERM.fullmatch(amount) else f"({amount})"
+
+
+def _sealed(amount: str) -> str:
+    """Safe to put before a test, which a bare explosion would take for its own faces."""
+    return f"({amount})" if amount.lower().endswith(("!", "!p", "e")) else amount
+
+
+def _check_length(length: int) -> None:
+    if length > limits.MAX_LENGTH:
+        raise UserError(f"With its macros written out, that passes {limits.MAX_LENGTH:,} characters. Use fewer.")
