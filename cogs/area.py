@@ -4,15 +4,17 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
+import aiohttp
 import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot.embeds.text import clip
 from bot.errors import UserError
+from bot.files import check_size
 from bot.game.encounter import MAX_INITIATIVE
 from bot.game.sheet import MAX_STAT
-from bot.service.caller import Caller, Typing
+from bot.service.caller import Caller, Typing, Upload
 from bot.service.reply import MAX_OPTIONS, Option
 from bot.service.rules_service import Handler, RulesService
 
@@ -55,6 +57,19 @@ def caller_of(interaction: Interaction) -> Caller:
         roles=roles,
         manages_server=permissions.manage_guild or permissions.administrator,
     )
+
+
+def upload_of(attachment: discord.Attachment) -> Upload:
+    name = attachment.filename
+
+    async def read() -> bytes:
+        check_size(name, attachment.size)
+        try:
+            return await attachment.read()
+        except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
+            raise UserError(f"Discord did not hand over {name}, so nothing was changed. Attach it again.") from error
+
+    return Upload(name, attachment.size, read)
 
 
 def completing(**suggesters: Suggester) -> Callable[[T], T]:

@@ -4,7 +4,7 @@ Everything here is synchronous, and a large file takes seconds: call it from a w
 """
 
 from bot.files.delimited import write_csv
-from bot.files.documents import read_json, write_json
+from bot.files.documents import file_name, read_json, write_json
 from bot.files.grid import Grid, Row, read_grid
 from bot.files.header import NoHeader
 from bot.files.limits import MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, check_size
@@ -19,6 +19,7 @@ __all__ = [
     "NoHeader",
     "Row",
     "check_size",
+    "file_name",
     "read_grid",
     "read_json",
     "read_table",

@@ -46,21 +46,26 @@ def read_json(filename: str, data: bytes) -> object:
 
 def write_json(stem: str, document: object) -> tuple[str, bytes]:
     """A file name and its bytes: `stem.json`, or `stem.json.gz` past 8 MB. Refuses what would be too large to read."""
-    name = re.sub(r"[^\w-]+", "-", stem)[:80].strip("-") or "export"
     text = json.dumps(document, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     if len(text) < MEGABYTE // 8:  # small enough that someone may want to read it
         text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
     data = text.encode("utf-8", "replace")
     if len(data) <= MAX_UNPACKED_BYTES and _containers(text) <= _MAX_CONTAINERS:
         if len(data) <= MAX_FILE_BYTES:
-            return f"{name}.json", data
+            return file_name(stem, "json"), data
         packed = gzip.compress(data, compresslevel=6, mtime=0)
         if len(packed) <= MAX_FILE_BYTES:
-            return f"{name}.json.gz", packed
+            return file_name(stem, "json.gz"), packed
     raise UserError(
         f"This export would be too large to import again: the limit is {MAX_FILE_BYTES // MEGABYTE} MB, "
         f"or {MAX_UNPACKED_BYTES // MEGABYTE} MB unpacked. Delete what you no longer need, such as tables or notes."
     )
+
+
+def file_name(stem: str, extension: str) -> str:
+    """A name that is safe on any system, from a name that somebody chose."""
+    name = re.sub(r"[^\w-]+", "-", stem)[:80].strip("-") or "export"
+    return f"{name}.{extension}"
 
 
 def _gunzipped(filename: str, data: bytes) -> bytes:

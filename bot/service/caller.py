@@ -1,6 +1,6 @@
 """Who is asking, and from where."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 
 from bot.errors import UserError
@@ -58,3 +58,12 @@ class Typing:
     def option(self, name: str) -> str | None:
         value = self.options.get(name)
         return value if isinstance(value, str) and value.strip() else None
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """An attached file. `read` downloads it, or raises `UserError` if it is too large or cannot be had."""
+
+    filename: str
+    size: int
+    read: Callable[[], Awaitable[bytes]]

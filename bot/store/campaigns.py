@@ -48,6 +48,12 @@ async def of_server(tx: Tx, guild: int) -> list[Campaign]:
     ]
 
 
+async def lock(tx: Tx, guild: int) -> None:
+    """Make other writers who lock this server wait for this transaction, so that what it reads next stays true."""
+    query = select(campaigns.c.id).where(campaigns.c.guild_id == guild).order_by(campaigns.c.id)
+    await tx.execute(query.with_for_update(key_share=True))
+
+
 async def create(tx: Tx, campaign: Campaign) -> int:
     """Store a new campaign, whose own `id` is ignored, and return the id it was given."""
     result = await tx.execute(campaigns.insert().returning(campaigns.c.id), _columns(campaign))

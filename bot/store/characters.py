@@ -1,10 +1,10 @@
 """Characters and their sheets."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 
 from bot.game.names import fold
 from bot.game.sheet import Sheet
@@ -42,16 +42,33 @@ async def with_sheets(tx: Tx, campaign: Campaign, ids: Collection[int]) -> list[
 
 async def create(tx: Tx, campaign: Campaign, game: str, sheet: Sheet, player: int | None) -> int:
     """Store a new character, which becomes its player's active one, and return its id."""
-    columns = campaign.owns | {
-        "name": sheet.name,
-        "key": fold(sheet.name),
-        "game": game,
-        "player_id": player,
-        "activated_at": datetime.now(UTC),
-        "version": 1,
-        "sheet": sheet.model_dump_json(),
-    }
+    columns = _columns(campaign, game, sheet, player)
     return int((await tx.execute(characters.insert().returning(characters.c.id), columns)).scalar_one())
+
+
+async def create_all(tx: Tx, campaign: Campaign, sheets: Sequence[tuple[str, Sheet]], player: int) -> None:
+    """Store new characters, each with its game. The last becomes the player's active one."""
+    await tx.execute(characters.insert(), [_columns(campaign, game, sheet, player) for game, sheet in sheets])
+
+
+async def activate(tx: Tx, character: Character) -> None:
+    await tx.execute(update(characters).where(characters.c.id == character.id).values(activated_at=datetime.now(UTC)))
+
+
+async def rename(tx: Tx, character: Character, name: str) -> None:
+    await _update_camped(tx, character, name=name, key=fold(name))
+
+
+async def hand_over(tx: Tx, character: Character, player: int) -> None:
+    """Give a character to a player, whose active character stays as it is if they have one."""
+    await _update_camped(tx, character, player_id=player, activated_at=datetime.fromtimestamp(0, UTC))
+
+
+async def remove(tx: Tx, character: Character) -> None:
+    """Delete a character, or raise `Conflict` if it has changed since it was read."""
+    same = (characters.c.id == character.id, characters.c.version == character.version)
+    if (await tx.execute(delete(characters).where(*same))).rowcount != 1:
+        raise Conflict
 
 
 async def swap(tx: Tx, old: Character, **columns: object) -> None:
@@ -66,6 +83,27 @@ async def write_through(tx: Tx, character: int, encounter: int, **columns: objec
     """Set `sheet` or `encounter_id` of a character, provided that it still exists and is in this encounter."""
     here = (characters.c.id == character, characters.c.encounter_id == encounter)
     await tx.execute(update(characters).where(*here).values(version=characters.c.version + 1, **columns))
+
+
+async def _update_camped(tx: Tx, character: Character, **columns: object) -> None:
+    """Raise `Conflict` if the character has entered a fight, whose combatant would be left out of step."""
+    camped = (characters.c.id == character.id, characters.c.encounter_id.is_(None))
+    result = await tx.execute(update(characters).where(*camped).values(version=characters.c.version + 1, **columns))
+    if result.rowcount != 1:
+        raise Conflict
+
+
+def _columns(campaign: Campaign, game: str, sheet: Sheet, player: int | None) -> dict[str, object]:
+    return {
+        **campaign.owns,
+        "name": sheet.name,
+        "key": fold(sheet.name),
+        "game": game,
+        "player_id": player,
+        "activated_at": datetime.now(UTC),
+        "version": 1,
+        "sheet": sheet.model_dump_json(),
+    }
 
 
 async def _where(tx: Tx, campaign: Campaign, *conditions: ColumnElement[bool]) -> list[Character]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from bot.game.names import fold
 from bot.game.tables import RollTable
@@ -17,3 +17,29 @@ async def named(tx: Tx, campaign: Campaign, wanted: Sequence[str]) -> dict[str, 
         roll_tables.c.campaign_id == campaign.id, roll_tables.c.key.in_([fold(name) for name in wanted])
     )
     return {row.key: RollTable.model_validate_json(row.document) for row in await tx.execute(query)}
+
+
+async def listing(tx: Tx, campaign: Campaign) -> dict[str, int]:
+    """The id of each table, by name, in alphabetical order."""
+    query = select(roll_tables.c.name, roll_tables.c.id).where(roll_tables.c.campaign_id == campaign.id)
+    return {row.name: row.id for row in await tx.execute(query.order_by(roll_tables.c.key))}
+
+
+async def by_id(tx: Tx, campaign: Campaign, table: int) -> RollTable | None:
+    query = select(roll_tables.c.document).where(roll_tables.c.campaign_id == campaign.id, roll_tables.c.id == table)
+    document = await tx.scalar(query)
+    return None if document is None else RollTable.model_validate_json(document)
+
+
+async def save(tx: Tx, campaign: Campaign, table: RollTable) -> int:
+    """Store a table, replacing any that has the same name, and return its id."""
+    key = fold(table.name)
+    await tx.execute(delete(roll_tables).where(roll_tables.c.campaign_id == campaign.id, roll_tables.c.key == key))
+    columns = campaign.owns | {"name": table.name, "key": key, "document": table.model_dump_json()}
+    return int((await tx.execute(roll_tables.insert().returning(roll_tables.c.id), columns)).scalar_one())
+
+
+async def remove(tx: Tx, campaign: Campaign, table: int) -> str | None:
+    """Delete a table and return its name, or None if the campaign has no such table."""
+    query = delete(roll_tables).where(roll_tables.c.campaign_id == campaign.id, roll_tables.c.id == table)
+    return (await tx.execute(query.returning(roll_tables.c.name))).scalar_one_or_none()

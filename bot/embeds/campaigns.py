@@ -1,0 +1,55 @@
+"""A campaign's settings, GMs and house rules."""
+
+from collections.abc import Mapping, Sequence
+
+from discord import Embed
+
+from bot.embeds.text import Tone, bold, card, clip, code, escape, mention
+from bot.game.book import HouseRule
+from bot.game.names import listed
+from bot.game.ruleset import Ruleset
+
+_CHANNELS = 15
+
+
+def gms_line(users: Sequence[int], roles: Sequence[int]) -> str:
+    named = [*map(mention, users), *(f"<@&{role}>" for role in roles)]
+    return f"**GMs** {', '.join(named) or 'anyone with Manage Server, until `/campaign gm` names someone'}"
+
+
+def settings_lines(game: Ruleset, *, open_numbers: bool) -> list[str]:
+    numbers = "open to everyone" if open_numbers else "for GMs only"
+    return [f"**Game** {escape(game.book.title)}", f"**Enemies' numbers** {numbers}"]
+
+
+def channels_line(channels: Sequence[int], *, is_default: bool) -> str:
+    places = [listed((f"<#{channel}>" for channel in channels), _CHANNELS)] if channels else []
+    places += ["every channel that has no other campaign"] if is_default else []
+    return f"**Played in** {' and '.join(places) or 'no channel yet'}"
+
+
+def house_rule_lines(game: Ruleset, chosen: Mapping[str, str]) -> list[str]:
+    """Every house rule of a game with the value in force, the changed ones first."""
+    rules = sorted(game.house_rules.values(), key=lambda rule: rule.name not in chosen)
+    lines = [_value_line(rule, chosen.get(rule.name, rule.default)) for rule in rules]
+    return ["", bold(f"House rules of {game.book.title}"), *lines] if lines else []
+
+
+def campaign_card(name: str, lines: Sequence[str], others: Sequence[str]) -> Embed:
+    return card(name, lines, footer=f"Other campaigns here: {listed(others, 4)}" if others else None)
+
+
+def changed_card(title: str, lines: Sequence[str], notes: Sequence[str] = ()) -> Embed:
+    """`lines` come from this module, and `notes` are plain text."""
+    return card(title, [*lines, *map(escape, notes)], tone=Tone.GOOD)
+
+
+def house_rule_card(campaign: str, game: Ruleset, rule: HouseRule, value: str) -> Embed:
+    lines = [_value_line(rule, value), escape(rule.text), "It applies from now on, in running fights too."]
+    return card("House rule set", lines, tone=Tone.GOOD, footer=f"{campaign} · {game.book.title}")
+
+
+def _value_line(rule: HouseRule, value: str) -> str:
+    if value == rule.default:
+        return f"{escape(rule.name)}: {code(value)}"
+    return f"{bold(rule.name)}: {code(clip(value, 200))} (normally {code(rule.default)})"

@@ -1,0 +1,50 @@
+"""Characters and the bestiary's creatures, outside the flow of a fight."""
+
+from collections.abc import Sequence
+
+from discord import Embed
+
+from bot.embeds.sheets import sheet_lines, status_card
+from bot.embeds.text import MAX_DESCRIPTION, Tone, bold, card, escape, fit, mention
+from bot.game.encounter import Combatant
+from bot.game.ruleset import Ruleset
+from bot.game.sheet import Sheet
+from bot.game.view import View
+
+
+def new_card(game: Ruleset, sheet: Sheet, player: int, *, blank: bool) -> Embed:
+    lines = [f"{mention(player)} now plays {bold(sheet.name)}."]
+    if blank:
+        lines.append("The sheet is blank. The button opens a form for stats, traits and weapons.")
+    else:
+        lines += [*sheet_lines(game, sheet), "`/init join` enters a fight."]
+    return card(f"New character: {sheet.name}", lines, tone=Tone.GOOD, footer=game.book.title)
+
+
+def character_card(view: View, character: Combatant, fight: int | None) -> Embed:
+    """`fight` is the channel where the character is fighting."""
+    embed = status_card(view, character, "")
+    if fight:
+        embed.description = fit([f"Fighting in <#{fight}>", *(embed.description or "").split("\n")], MAX_DESCRIPTION)
+    return embed
+
+
+def characters_card(campaign: str, rows: Sequence[tuple[str, Ruleset, int | None, bool]], footer: str | None) -> Embed:
+    """Each row is a name, a game, a player, and whether it is that player's active character."""
+    lines = [
+        f"{bold(name)}{' (active)' * active} · {escape(game.book.title)} · {mention(player) if player else 'no player'}"
+        for name, game, player, active in rows
+    ]
+    return card(f"Characters of {campaign}", lines or ["None yet. Make one with `/character create`."], footer=footer)
+
+
+def creature_card(game: Ruleset, sheet: Sheet, news: str | None = None) -> Embed:
+    lines = [*sheet_lines(game, sheet), "`/init add` with this name brings it into a fight."]
+    title, tone = (f"{news}: {sheet.name}", Tone.GOOD) if news else (sheet.name, Tone.PLAIN)
+    return card(title, lines, tone=tone, footer=game.book.title)
+
+
+def bestiary_card(game: Ruleset, sheets: Sequence[Sheet], footer: str | None) -> Embed:
+    lines = [f"{bold(sheet.name)} {escape(game.stats.line(sheet)[:50])}" for sheet in sheets]
+    empty = "Empty. Fill it with `/bestiary add`, `/bestiary import` or the save option of `/init add`."
+    return card(f"Bestiary for {game.book.title}", lines or [empty], footer=footer)

@@ -1,0 +1,162 @@
+"""Making campaigns, binding channels to them, and their settings and GMs."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from bot.embeds.campaigns import campaign_card, changed_card, channels_line, gms_line, house_rule_lines, settings_lines
+from bot.errors import UserError
+from bot.game.names import fold, new_name, pick, quoted
+from bot.rulesets import find_game, games, ruleset
+from bot.service.caller import Caller, Typing
+from bot.service.directory import is_gm
+from bot.service.reply import Option, Reply, Tracked, announce, tell
+from bot.service.rules_service import RulesService
+from bot.service.suggestions import one_of
+from bot.store import campaigns, encounters
+from bot.store.campaigns import Campaign
+from bot.store.database import Tx
+
+MAX_CAMPAIGNS = 25
+MAX_GMS = 25
+
+
+async def create(rules: RulesService, caller: Caller, name: str, game: str | None) -> Reply:
+    """Start a campaign in this channel. A maker without Manage Server is named its GM, or they could not run it."""
+    here = await rules.directory.campaign(caller)
+    _require_authority(here, caller, "start another campaign here")
+    key = find_game(game).book.key if game else here.game
+    gms = () if caller.manages_server else (caller.user,)
+    new = Campaign(0, caller.guild, new_name(name, "campaign name"), key, gm_users=gms)
+    async with rules.directory.change(caller.guild, caller.claim) as tx:
+        existing = await _locked(tx, caller.guild)
+        if len(existing) >= MAX_CAMPAIGNS:
+            raise UserError(f"A server holds at most {MAX_CAMPAIGNS} campaigns. Remove one with /campaign delete.")
+        _require_free(new, existing)
+        new = replace(new, id=await campaigns.create(tx, new))
+        await campaigns.bind(tx, new, caller.channel)
+    return await _bound(rules, caller, new, f"{here.name} is kept as it was; /campaign use goes back to it.")
+
+
+async def use(rules: RulesService, caller: Caller, name: str) -> Reply:
+    """Bind this channel. That takes it from one campaign and shows it another, so it needs a say in both."""
+    server = await rules.directory.server(caller.guild)
+    wanted = pick(name, {one.name: one for one in server.campaigns.values()}, "campaign")
+    _require_authority(server.campaign_of(caller), caller, "move this channel to another campaign")
+    _require_authority(wanted, caller, "bring it into a channel")
+    async with rules.directory.change(caller.guild, caller.claim) as tx:
+        await campaigns.bind(tx, wanted, caller.channel)
+    return await _bound(rules, caller, wanted)
+
+
+async def show(rules: RulesService, caller: Caller) -> Reply:
+    server = await rules.directory.server(caller.guild)
+    campaign, playing = server.campaign_of(caller), await rules.game(caller)
+    channels = [channel for channel, bound in server.bindings.items() if bound == campaign.id]
+    lines = [*_summary(campaign), channels_line(channels, is_default=campaign.is_default)]
+    for key in dict.fromkeys([playing.book.key, *campaign.house_rules]):
+        lines += house_rule_lines(games()[key], campaign.house_rules.get(key, {}))
+    others = [one.name for one in server.campaigns.values() if one.id != campaign.id]
+    return tell(campaign_card(campaign.name, lines, others))
+
+
+async def settings(
+    rules: RulesService, caller: Caller, name: str | None, game: str | None, open_numbers: bool | None
+) -> Reply:
+    """Change what is given. With nothing given, show how things stand."""
+    if (name, game, open_numbers) == (None, None, None):
+        return await show(rules, caller)
+
+    def change(campaign: Campaign) -> Campaign:
+        require_gm(campaign, caller, "change its settings")
+        return replace(
+            campaign,
+            name=campaign.name if name is None else new_name(name, "campaign name"),
+            game=campaign.game if game is None else find_game(game).book.key,
+            open_numbers=campaign.open_numbers if open_numbers is None else open_numbers,
+        )
+
+    campaign, trackers = await amend(rules, caller, await rules.directory.campaign(caller), change)
+    lines = settings_lines(ruleset(campaign.game), open_numbers=campaign.open_numbers)
+    notes = ["Running fights and existing characters keep the game that they have."] if game else []
+    return replace(announce(changed_card(f"Settings of {campaign.name}", lines, notes)), trackers=trackers)
+
+
+async def appoint(rules: RulesService, caller: Caller, user: int | None, role: int | None, *, remove: bool) -> Reply:
+    """Name a person or a role as GM, or remove them. With neither, show who the GMs are."""
+    if user is None and role is None:
+        if remove:
+            raise UserError("Say whom to remove, in the user or the role option.")
+        return await show(rules, caller)
+
+    def change(campaign: Campaign) -> Campaign:
+        _require_authority(campaign, caller, "name or remove its GMs")
+        users, roles = _amended(campaign.gm_users, user, remove), _amended(campaign.gm_roles, role, remove)
+        if len(users) + len(roles) > MAX_GMS:
+            raise UserError(f"A campaign names at most {MAX_GMS} GMs. Name a role instead of its members.")
+        return replace(campaign, gm_users=users, gm_roles=roles)
+
+    campaign, _ = await amend(rules, caller, await rules.directory.campaign(caller), change)
+    notes = []
+    if caller.manages_server and not is_gm(campaign, caller):
+        notes.append(f"Manage Server now only appoints, so {caller.name} is not a GM here unless named too.")
+    return announce(changed_card(campaign.name, [gms_line(campaign.gm_users, campaign.gm_roles)], notes))
+
+
+async def amend(
+    rules: RulesService, caller: Caller, campaign: Campaign, change: Callable[[Campaign], Campaign]
+) -> tuple[Campaign, tuple[Tracked, ...]]:
+    """Apply `change` to the campaign as it is stored now. Returns the result, and the trackers of its fights."""
+    async with rules.directory.change(caller.guild, caller.claim) as tx:
+        existing = {one.id: one for one in await _locked(tx, caller.guild)}
+        if campaign.id not in existing:
+            raise UserError(f"{campaign.name} has just been deleted. /campaign show says what is played here now.")
+        changed = change(existing.pop(campaign.id))
+        _require_free(changed, existing.values())
+        await campaigns.save(tx, changed)
+        fights = await encounters.with_status(tx, changed, "running")
+    return changed, tuple(Tracked(fight.guild, fight.channel, fight.id) for fight in fights)
+
+
+def require_gm(campaign: Campaign, caller: Caller, doing: str) -> None:
+    if not is_gm(campaign, caller):
+        raise UserError(f"Only a GM of this campaign can {doing}. /campaign show says who they are.")
+
+
+async def suggest(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
+    return one_of(typing, (one.name for one in (await rules.directory.server(caller.guild)).campaigns.values()))
+
+
+async def _locked(tx: Tx, guild: int) -> list[Campaign]:
+    await campaigns.lock(tx, guild)
+    return await campaigns.of_server(tx, guild)
+
+
+def _require_authority(campaign: Campaign, caller: Caller, doing: str) -> None:
+    if not (caller.manages_server or is_gm(campaign, caller)):
+        raise UserError(f"Only a GM of {campaign.name}, or someone with Manage Server, can {doing}.")
+
+
+def _require_free(campaign: Campaign, others: Iterable[Campaign]) -> None:
+    if any(fold(other.name) == fold(campaign.name) for other in others):
+        raise UserError(f"This server already has a campaign called {quoted(campaign.name)}. Choose another name.")
+
+
+def _amended(named: tuple[int, ...], one: int | None, remove: bool) -> tuple[int, ...]:
+    if one is None:
+        return named
+    if remove and one not in named:
+        raise UserError("That person or role is not named as a GM here. /campaign show lists those who are.")
+    return tuple(other for other in named if other != one) + (() if remove else (one,))
+
+
+def _summary(campaign: Campaign) -> list[str]:
+    lines = settings_lines(ruleset(campaign.game), open_numbers=campaign.open_numbers)
+    return [gms_line(campaign.gm_users, campaign.gm_roles), *lines]
+
+
+async def _bound(rules: RulesService, caller: Caller, campaign: Campaign, *notes: str) -> Reply:
+    running = await rules.stage.running(caller.guild, caller.channel)
+    if running and running.campaign != campaign.id:
+        notes += ("The fight running here stays with the campaign that it began in.",)
+    title = f"This {'thread' if caller.parent else 'channel'} now plays {campaign.name}"
+    return announce(changed_card(title, _summary(campaign), notes))

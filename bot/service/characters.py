@@ -1,0 +1,218 @@
+"""Making characters, looking them up, choosing the active one and deleting them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.embeds.characters import character_card, characters_card, new_card
+from bot.errors import UserError
+from bot.game.arms import arm_all
+from bot.game.book import Preset
+from bot.game.encounter import Combatant, Encounter, Side
+from bot.game.names import fold, listed, new_name, pick
+from bot.game.ruleset import Ruleset
+from bot.game.sheet import Sheet
+from bot.game.view import Audience, View
+from bot.rulesets import find_game, ruleset
+from bot.service.caller import Caller, Press, Typing
+from bot.service.directory import is_gm
+from bot.service.reply import Button, Option, Page, Reply, announce, tell
+from bot.service.roster import READY_MADE, from_preset
+from bot.service.rules_service import RulesService
+from bot.service.stage import Place
+from bot.service.suggestions import one_of
+from bot.store import campaigns, characters
+from bot.store.campaigns import Campaign
+from bot.store.characters import Character
+from bot.store.database import Tx
+
+MAX_CHARACTERS = 5_000
+_A_PAGE = 20
+
+
+@dataclass(frozen=True)
+class Design:
+    """The options that make a sheet. The others are written over the `ready_made` one, if that is given."""
+
+    name: str
+    stats: str | None = None
+    traits: str | None = None
+    weapon: str | None = None
+    ready_made: str | None = None
+    game: str | None = None
+
+    def sheet(self, game: Ruleset, presets: dict[str, Preset]) -> Sheet:
+        name, preset = self.name.strip(), self.ready_made
+        if name.lower().endswith(READY_MADE):
+            name, preset = "", name[: -len(READY_MADE)]
+        sheet = from_preset(game, pick(preset, presets, "ready-made sheet")) if preset else game.new_sheet(name)
+        sheet.name = new_name(name or sheet.name)
+        game.edit_sheet(sheet, self.stats, self.traits)
+        arm_all(game, sheet, self.weapon or "")
+        return sheet
+
+
+async def create(rules: RulesService, caller: Caller, design: Design, player: int | None) -> Reply:
+    campaign, game = await rules.directory.campaign(caller), await game_of(rules, caller, design.game)
+    player, sheet = player_for(campaign, caller, player), design.sheet(game, game.characters)
+    async with rules.database.write(caller.claim) as tx:
+        await require_room(tx, campaign, [sheet.name])
+        which = await characters.create(tx, campaign, game.book.key, sheet, player)
+    blank = sheet == game.new_sheet(sheet.name)
+    button = Button("Fill in the sheet", "sheet", (which,), "primary") if blank else _edit_button(which)
+    return announce(new_card(game, sheet, player, blank=blank), button)
+
+
+async def show(rules: RulesService, caller: Caller, name: str | None) -> Reply:
+    """A sheet as it stands. Someone hidden in a fight is shown as if they were in none."""
+    campaign, character = await find(rules, caller, name)
+    buttons = [_edit_button(character.id)] if may_change(campaign, caller, character) else []
+    side = Side.PARTY
+    if character.fight:
+        scene = await rules.stage.look(caller, Place(character.fight, character.encounter))
+        for fighter in (one for one in scene.encounter.roster if one.character == character.id):
+            if scene.view.sees(fighter):
+                return tell(character_card(scene.view, fighter, character.fight), *buttons)
+            side = fighter.side
+    figure = Combatant(**(await sheet_of(rules, campaign, character)).model_dump(), side=side, player=character.player)
+    audience = Audience(caller.user, is_gm(campaign, caller), campaign.open_numbers)
+    house_rules = campaign.house_rules.get(character.game, {})
+    view = View(Encounter(game=character.game, status="camp"), ruleset(character.game), house_rules, audience)
+    return tell(character_card(view, figure, None), *buttons)
+
+
+async def listing(rules: RulesService, caller: Caller, player: int | None, number: int = 0) -> Reply:
+    """The campaign's characters, or one player's. The caller's own come first."""
+    campaign = await rules.directory.campaign(caller)
+    async with rules.database.read() as tx:
+        found = await characters.listing(tx, campaign, player=player)
+    active = {one.player: one.id for one in reversed(found) if one.player}
+    page = Page.of(sorted(found, key=lambda one: (one.player != caller.user, fold(one.name))), number, _A_PAGE)
+    rows = [(one.name, ruleset(one.game), one.player, one.id in active.values()) for one in page.items]
+    return tell(characters_card(campaign.name, rows, page.footer), *page.buttons("characters", player or 0))
+
+
+async def turn_page(rules: RulesService, caller: Caller, press: Press) -> Reply:
+    return replace(await listing(rules, caller, press.number(0) or None, press.number(1)), replace=True)
+
+
+async def use(rules: RulesService, caller: Caller, name: str) -> Reply:
+    campaign = await rules.directory.campaign(caller)
+    async with rules.database.write(caller.claim) as tx:
+        mine = await characters.listing(tx, campaign, player=caller.user)
+        if not mine:
+            raise UserError("You have no character in this campaign. Make one with /character create.")
+        character = pick(name, {one.name: one for one in mine}, "character of yours")
+        await characters.activate(tx, character)
+    return tell(f"{character.name} is now your active character.")
+
+
+async def ask_delete(rules: RulesService, caller: Caller, name: str) -> Reply:
+    _, character = await find_own(rules, caller, name)
+    require_camped(character, "deleted")
+    button = Button("Delete", "character-delete", (character.id,), "danger")
+    return tell(f"Delete {character.name}? This cannot be undone; /character export keeps a copy.", button)
+
+
+async def delete(rules: RulesService, caller: Caller, press: Press) -> Reply:
+    _, character = await find_own(rules, caller, press.number(0))
+    require_camped(character, "deleted")
+    async with rules.database.write(caller.claim) as tx:
+        await characters.remove(tx, character)
+    return tell(f"{character.name} is deleted.", replace=True)
+
+
+async def find(rules: RulesService, caller: Caller, which: str | int | None) -> tuple[Campaign, Character]:
+    """A character of the channel's campaign: by name, by id, or else the caller's active one."""
+    campaign = await rules.directory.campaign(caller)
+    async with rules.database.read() as tx:
+        found = await characters.listing(tx, campaign, player=caller.user if which is None else None)
+    if isinstance(which, int):
+        if not (found := [one for one in found if one.id == which]):
+            raise UserError("That character is no longer in this channel's campaign. /character list shows who is.")
+    elif which is not None:
+        found = [pick(which, {one.name: one for one in found}, "character")]
+    elif not found:
+        raise UserError("You have no character in this campaign. Make one with /character create, or name someone.")
+    return campaign, found[0]
+
+
+async def find_own(rules: RulesService, caller: Caller, which: str | int | None) -> tuple[Campaign, Character]:
+    """Like `find`, for a character that the caller may change."""
+    campaign, character = await find(rules, caller, which)
+    if not may_change(campaign, caller, character):
+        raise UserError(f"Only {character.name}'s player or a GM of the campaign can do that.")
+    return campaign, character
+
+
+async def sheet_of(rules: RulesService, campaign: Campaign, character: Character) -> Sheet:
+    async with rules.database.read() as tx:
+        found = await characters.with_sheets(tx, campaign, [character.id])
+    if not found:
+        raise UserError(f"{character.name} has just been deleted.")
+    return found[0][1]
+
+
+async def game_of(rules: RulesService, caller: Caller, typed: str | None) -> Ruleset:
+    return find_game(typed) if typed else await rules.game(caller)
+
+
+def may_change(campaign: Campaign, caller: Caller, character: Character) -> bool:
+    return character.player == caller.user or is_gm(campaign, caller)
+
+
+def player_for(campaign: Campaign, caller: Caller, player: int | None) -> int:
+    """Whose a new character is: the caller's, unless a GM names someone else."""
+    if player not in (None, caller.user) and not is_gm(campaign, caller):
+        raise UserError("Only a GM of this campaign can make a character for someone else. Leave player out.")
+    return player or caller.user
+
+
+def require_camped(character: Character, done: str) -> None:
+    if character.fight:
+        raise UserError(f"{character.name} cannot be {done} during a fight. Wait for its end, or use /init remove.")
+
+
+async def require_room(tx: Tx, campaign: Campaign, names: Sequence[str], *, renamed: int | None = None) -> None:
+    """Refuse names that are taken, or too many of them. The character with the id `renamed` does not count."""
+    await campaigns.lock(tx, campaign.guild)
+    known = {fold(one.name): one.name for one in await characters.listing(tx, campaign) if one.id != renamed}
+    if taken := [known[key] for key in map(fold, names) if key in known]:
+        raise UserError(
+            f"This campaign already has {'characters' if taken[1:] else 'a character'} called {listed(taken)}. "
+            "Choose another name, or use /character edit or /character delete."
+        )
+    if "party" in map(fold, names):
+        raise UserError("Commands take party to mean everyone, so a character needs another name.")
+    if len(known) + len(names) > MAX_CHARACTERS:
+        raise UserError(
+            f"A campaign holds at most {MAX_CHARACTERS:,} characters, and this one has {len(known):,}. "
+            "Remove some with /character delete."
+        )
+
+
+async def suggest_anyone(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
+    return await _suggest(rules, caller, typing, None)
+
+
+async def suggest_own(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
+    return await _suggest(rules, caller, typing, caller.user)
+
+
+async def suggest_changeable(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
+    gm = is_gm(await rules.directory.campaign(caller), caller)
+    return await _suggest(rules, caller, typing, None if gm else caller.user)
+
+
+async def suggest_ready_made(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
+    presets = (await game_of(rules, caller, typing.option("game"))).characters
+    return [Option(f"{one.value}: {presets[one.value].text}", one.value) for one in one_of(typing, presets)]
+
+
+async def _suggest(rules: RulesService, caller: Caller, typing: Typing, player: int | None) -> list[Option]:
+    campaign = await rules.directory.campaign(caller)
+    async with rules.database.read() as tx:
+        return one_of(typing, [one.name for one in await characters.listing(tx, campaign, player=player)])
+
+
+def _edit_button(character: int) -> Button:
+    return Button("Edit", "sheet", (character,))

@@ -1,0 +1,69 @@
+"""The choices that a campaign makes where its game allows several."""
+
+from dataclasses import replace
+
+from bot.embeds.campaigns import house_rule_card
+from bot.errors import UserError
+from bot.game.book import HouseRule, spellings
+from bot.game.names import fold, pick, suggest
+from bot.game.ruleset import Ruleset
+from bot.rulesets import find_game
+from bot.service.caller import Caller, Typing
+from bot.service.campaigns import amend, require_gm
+from bot.service.reply import Option, Reply, announce
+from bot.service.rules_service import RulesService
+from bot.store.campaigns import Campaign
+
+_RESETS = ("default", "reset")
+
+
+async def choose(rules: RulesService, caller: Caller, name: str, typed: str, game: str | None) -> Reply:
+    """Set a house rule of `game`, or of the channel's. `default` puts it back."""
+    campaign, ruleset = await _campaign(rules, caller), await _game(rules, caller, game)
+    require_gm(campaign, caller, "change its house rules")
+    rule, key = _rule(ruleset, name), ruleset.book.key
+    value = rule.default if fold(typed) in _RESETS else ruleset.read_house_rule(rule, typed)
+
+    def change(stored: Campaign) -> Campaign:
+        chosen = stored.house_rules.get(key, {}) | {rule.name: value}
+        if value == rule.default:
+            del chosen[rule.name]
+        by_game = stored.house_rules | {key: chosen}
+        return replace(stored, house_rules={each: changed for each, changed in by_game.items() if changed})
+
+    campaign, trackers = await amend(rules, caller, campaign, change)
+    return replace(announce(house_rule_card(campaign.name, ruleset, rule, value)), trackers=trackers)
+
+
+async def suggest_rules(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
+    ruleset = await _game(rules, caller, typing.option("game"))
+    chosen = (await _campaign(rules, caller)).house_rules.get(ruleset.book.key, {})
+    values = {name: chosen.get(name, rule.default) for name, rule in ruleset.house_rules.items()}
+    return [Option(f"{name} (now {values[name]})", name) for name in suggest(typing.text, values)]
+
+
+async def suggest_values(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
+    rule, text = _rule(await _game(rules, caller, typing.option("game")), typing.option("rule") or ""), typing.text
+    own = [text.strip()] if text.strip() and rule.takes != "nothing" else []
+    values = dict.fromkeys([*own, *suggest(text, (rule.default, *rule.values))])
+    return [Option(f"{value} (default)" if value == rule.default else value, value) for value in values]
+
+
+def _rule(ruleset: Ruleset, name: str) -> HouseRule:
+    spelled = spellings(ruleset.house_rules.values())
+    if not spelled:
+        raise UserError(f"{ruleset.book.title} has no house rules. Name another game in the game option.")
+    return pick(fold(name).replace(" ", "-"), spelled, f"house rule of {ruleset.book.title}")
+
+
+async def _game(rules: RulesService, caller: Caller, game: str | None) -> Ruleset:
+    return find_game(game) if game else await rules.game(caller)
+
+
+async def _campaign(rules: RulesService, caller: Caller) -> Campaign:
+    """The campaign of the fight running here, which a change of binding leaves as it was; else the channel's."""
+    server, running = (
+        await rules.directory.server(caller.guild),
+        await rules.stage.running(caller.guild, caller.channel),
+    )
+    return server.campaigns.get(running.campaign if running else 0) or server.campaign_of(caller)

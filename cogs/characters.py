@@ -1,0 +1,119 @@
+"""/character."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from discord import Interaction, User, app_commands
+
+from bot.service import characters, sheet_edits, suggestions
+from bot.service.characters import Design
+from bot.service.rules_service import Handler
+from cogs.answering import answer
+from cogs.area import Area, caller_of, completing
+
+
+class Characters(Area):
+    controls: ClassVar[Mapping[str, Handler]] = {
+        "characters": characters.turn_page,
+        "character-delete": characters.delete,
+        "sheet": sheet_edits.open_form,
+        "sheet-save": sheet_edits.submit,
+    }
+    character = app_commands.Group(name="character", description="Characters, whose sheets last from fight to fight.")
+
+    @character.command()
+    @completing(
+        stats=suggestions.stats,
+        traits=suggestions.traits,
+        weapon=suggestions.properties,
+        ready_made=characters.suggest_ready_made,
+        game=suggestions.game_keys,
+    )
+    async def create(
+        self,
+        interaction: Interaction,
+        name: str,
+        stats: str | None = None,
+        traits: str | None = None,
+        player: User | None = None,
+        weapon: str | None = None,
+        ready_made: str | None = None,
+        game: str | None = None,
+    ) -> None:
+        """Make a character, which becomes the active one. Give only a name to use a form.
+
+        Args:
+            name: What to call them
+            stats: Names and numbers, like hp=40
+            traits: The game's words, with commas
+            player: Whose character it is (GM; default: yours)
+            weapon: A name, a colon, and its properties
+            ready_made: A ready-made character to start from
+            game: Their game (default: the one played here)
+        """
+        design = Design(name, stats, traits, weapon, ready_made, game)
+        work = characters.create(self.rules, caller_of(interaction), design, player.id if player else None)
+        await answer(interaction, work, public=True)
+
+    @character.command()
+    @completing(name=characters.suggest_changeable, stats=suggestions.stats, traits=suggestions.traits)
+    async def edit(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        stats: str | None = None,
+        traits: str | None = None,
+        rename: str | None = None,
+        player: User | None = None,
+    ) -> None:
+        """Change a character. Give nothing to change, and a form opens.
+
+        Args:
+            name: Which one (default: your active character)
+            stats: The stats to change; hp=40 sets the maximum, hp=25/40 sets both
+            traits: Traits to replace the old ones, or none
+            rename: A new name
+            player: Hand the character to this person
+        """
+        caller, heir = caller_of(interaction), player.id if player else None
+        work = sheet_edits.edit(self.rules, caller, name, stats=stats, traits=traits, rename=rename, player=heir)
+        await answer(interaction, work)
+
+    @character.command()
+    @completing(name=characters.suggest_anyone)
+    async def show(self, interaction: Interaction, name: str | None = None) -> None:
+        """Show a character's sheet.
+
+        Args:
+            name: Which one (default: your active character)
+        """
+        await answer(interaction, characters.show(self.rules, caller_of(interaction), name))
+
+    @character.command(name="list")
+    async def listing(self, interaction: Interaction, player: User | None = None) -> None:
+        """List this campaign's characters.
+
+        Args:
+            player: Only this person's
+        """
+        await answer(interaction, characters.listing(self.rules, caller_of(interaction), player.id if player else None))
+
+    @character.command()
+    @completing(name=characters.suggest_own)
+    async def use(self, interaction: Interaction, name: str) -> None:
+        """Choose your active character: the one that commands mean when you name nobody.
+
+        Args:
+            name: Which of yours
+        """
+        await answer(interaction, characters.use(self.rules, caller_of(interaction), name))
+
+    @character.command()
+    @completing(name=characters.suggest_changeable)
+    async def delete(self, interaction: Interaction, name: str) -> None:
+        """Delete a character, after asking.
+
+        Args:
+            name: Which one
+        """
+        await answer(interaction, characters.ask_delete(self.rules, caller_of(interaction), name))
