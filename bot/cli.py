@@ -16,7 +16,7 @@ from bot.settings import Settings, load_settings
 from bot.signals import run_until_stopped
 from bot.store.backup import back_up
 from bot.store.copying import copy_to_postgres
-from bot.store.urls import driver_url, name_of, passwords_in
+from bot.store.urls import driver_url, file_of, name_of, passwords_in
 
 log = logging.getLogger(__name__)
 
@@ -96,6 +96,9 @@ def _run(settings: Settings, _arguments: argparse.Namespace) -> None:
 def _playground(settings: Settings, arguments: argparse.Namespace) -> None:
     if not all(map(find_spec, ("simcord", "markdown_it"))):
         raise StartupError("The playground needs its extra: in the checkout, run pip install '.[playground]'.")
+    real = file_of(settings.database_url.get_secret_value())
+    if real and real.resolve() == arguments.database.resolve():
+        raise StartupError(f"{arguments.database} is the bot's own database: give the playground another --database.")
     from bot.playground import play  # It imports the extra.
 
     run_until_stopped(play(arguments.database, port=arguments.port, fresh=arguments.fresh))

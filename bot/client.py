@@ -39,6 +39,8 @@ class Tree(app_commands.CommandTree["FirstStrike"]):
 
 class FirstStrike(commands.AutoShardedBot):
     def __init__(self, rules: RulesService, shard_count: int | None, shard_ids: Sequence[int] | None) -> None:
+        # The bot has no voice, so discord.py need not warn that it could not have one.
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             command_prefix=(),
             help_command=None,

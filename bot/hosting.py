@@ -44,8 +44,6 @@ async def serve(settings: Settings) -> None:
     if settings.discord_token is None:
         where = ".env.txt is not read, so rename it .env" if _misnamed() else "put it in .env or the environment"
         raise StartupError(f"DISCORD_TOKEN is not set: {where}, or try `firststrike playground`, which needs none.")
-    # The bot has no voice, so discord.py need not warn that it could not have one.
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     Route.BASE = settings.discord_api_url or Route.BASE
     DiscordWebSocket.DEFAULT_GATEWAY = URL(settings.discord_gateway_url or DiscordWebSocket.DEFAULT_GATEWAY)
     database_url = settings.database_url.get_secret_value()
