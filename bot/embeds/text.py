@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from enum import IntEnum
 
 from discord import Embed
@@ -41,6 +42,11 @@ def code(text: str) -> str:
 
 def mention(user: int) -> str:
     return f"<@{user}>"
+
+
+def day(moment: datetime) -> str:
+    """A date, which Discord writes in each reader's own way."""
+    return f"<t:{int(moment.timestamp())}:d>"
 
 
 def signed(number: int) -> str:
