@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+# The dice benchmark's rival pins an old lark, so it stays out of the environment.
+RIVAL := .venv/rival
+BENCHMARKS := $(basename $(notdir $(shell grep -l '^if __name__' benchmarks/*.py)))
 
 .PHONY: run test lint bench docs pins
 
@@ -8,7 +11,7 @@ run: $(READY)
 	$(BIN)/firststrike
 
 test: lint
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -16,8 +19,30 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
+# One alone: make bench BENCHMARKS=dice
+bench: $(READY) | $(RIVAL)
+	@status=0; for name in $(BENCHMARKS); do \
+		printf '\n== %s\n' $$name; \
+		PYTHONPATH=$$([ $$name != dice ] || echo $(RIVAL)) $(BIN)/python -m benchmarks.$$name || status=1; \
+	done; exit $$status
+
+docs: $(READY)
+	$(BIN)/python -m bot.reference > .venv/commands.md
+	mv .venv/commands.md docs/commands.md
+
+# Keeps the pins that still fit pyproject.toml. To move them all on: make pins UPGRADE=--upgrade
+pins: $(READY)
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+		$(UPGRADE) pyproject.toml --output-file requirements.txt
+
 $(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "First Strike needs Python 3.11 or newer, which $(PYTHON) is not: try make PYTHON=python3.12." >&2; exit 1; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.txt
-	$(BIN)/python -m pip install --quiet --no-deps -e .
-	touch $@
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	@touch $@
+
+$(RIVAL): | $(READY)
+	$(BIN)/python -m pip install --quiet --target $@ d20==1.1.2

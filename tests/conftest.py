@@ -6,15 +6,51 @@ import simcord
 from hypothesis import HealthCheck, settings
 
 from bot.client import create_bot
+from tests import postgres
 from tests.table import Faces, Table
 
 settings.register_profile("quick", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("quick")
 
+ON_BOTH_DATABASES = ("commands", "service", "store")
+
+
+def pytest_generate_tests(metafunc):
+    wanted = metafunc.definition.path.parent.name in ON_BOTH_DATABASES and "database_url" in metafunc.fixturenames
+    if postgres.SERVER and wanted:
+        kinds = ["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)]
+        metafunc.parametrize("database_url", kinds, indirect=True)
+
+
+def pytest_itemcollected(item):
+    if "postgres_url" in item.fixturenames:
+        item.add_marker(pytest.mark.postgres)
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not postgres.SERVER:
+        folders = ", ".join(f"tests/{folder}" for folder in ON_BOTH_DATABASES)
+        terminalreporter.line(f"TEST_POSTGRES_URL is not set, so the PostgreSQL pass of {folders} was skipped.")
+
 
 @pytest.fixture
-def database_url(tmp_path):
+def sqlite_url(tmp_path):
     return f"sqlite+aiosqlite:///{tmp_path}/test.db"
+
+
+@pytest.fixture
+def postgres_url():
+    """An empty PostgreSQL database. Without a server, the test is skipped."""
+    if not postgres.SERVER:
+        pytest.skip("needs PostgreSQL, and TEST_POSTGRES_URL is not set")
+    with postgres.empty_database() as url:
+        yield url
+
+
+@pytest.fixture
+def database_url(request):
+    """An empty database: SQLite, and for the folders in `ON_BOTH_DATABASES` PostgreSQL in its turn."""
+    return request.getfixturevalue(f"{getattr(request, 'param', 'sqlite')}_url")
 
 
 @pytest.fixture
