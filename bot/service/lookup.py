@@ -1,0 +1,189 @@
+"""`/rules`: searching the games' entries, browsing them, and sharing one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from discord import Embed
+
+from bot.embeds.entries import contents_card, entry_card, kinds, nothing_card
+from bot.errors import UserError
+from bot.game.book import Entry
+from bot.game.lookup import Index, Match, label
+from bot.game.names import fold, quoted, tidy
+from bot.game.ruleset import Ruleset
+from bot.rulesets import find_game, games
+from bot.service.caller import Caller, Press, Typing
+from bot.service.reply import MAX_OPTIONS, Button, Menu, Option, Page, Reply, announce, tell
+from bot.service.rules_service import RulesService
+
+# What joins another game's title to a suggestion, which then comes back as the query.
+_IN = " · "
+_MOST_NEAR = 5
+_GONE = "That entry has been renamed or removed. Look it up again with /rules."
+
+
+@dataclass(frozen=True)
+class Found:
+    """An entry, and the game it belongs to."""
+
+    game: Ruleset
+    entry: Entry
+    match: Match = Match.NAME
+
+    @property
+    def address(self) -> str:
+        return f"{self.game.book.key}/{label(self.entry)}"
+
+
+@cache
+def index_of(game: Ruleset) -> Index:
+    return Index(game.entries)
+
+
+def prepare() -> None:
+    """Index every game, so that nobody's first keystroke waits for it."""
+    for game in games().values():
+        index_of(game)
+
+
+def search(query: str, home: Ruleset, others: Iterable[Ruleset] = ()) -> list[Found]:
+    """What `home` says for certain, what others call by that name, guesses at home, then the rest."""
+    near = [Found(home, hit.entry, hit.match) for hit in index_of(home).search(query)]
+    far = [Found(game, hit.entry, hit.match) for game in others for hit in index_of(game).search(query)[:1]]
+    far.sort(key=lambda found: -found.match)
+    if any(found.match > Match.GUESS for found in near):
+        return [*near, *(found for found in far if found.match is Match.NAME)]
+    named = sum(found.match is Match.NAME for found in far)
+    return [*far[:named], *near, *far[named:]]
+
+
+def completions(typed: str, home: Ruleset, others: Iterable[Ruleset] = ()) -> list[Option]:
+    """Entries of `home`, or of the other games when it has none."""
+    lines = [label(entry) for entry in index_of(home).complete(typed)] or [
+        f"{label(entry)}{_IN}{game.book.title}" for game in others for entry in index_of(game).complete(typed)[:5]
+    ]
+    return [Option(line, line) for line in lines[:MAX_OPTIONS]]
+
+
+async def suggest(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
+    return completions(typing.text, *await _scope(rules, caller, typing.option("game")))
+
+
+async def look_up(rules: RulesService, caller: Caller, query: str | None, game: str | None) -> Reply:
+    """The best answer to a query, with the runners-up in a menu. No query, or a kind of entry, opens a list."""
+    query = tidy(query or "")
+    name, _, title = query.rpartition(_IN)
+    if any(title == known.book.title for known in games().values()):
+        query, game = name, title
+    home, others = await _scope(rules, caller, game)
+    found = search(query, home, others)
+    named = any(one.game is home and one.match is Match.NAME for one in found)
+    shelf = next((kind for kind in index_of(home).kinds if fold(query) in (kind, kinds(kind))), None)
+    if not query or (shelf and not named):
+        return _contents(home, shelf, 0)
+    if not found:
+        near = index_of(home).near(query)[:_MOST_NEAR]
+        card = nothing_card(query, "any game" if others else home.book.title, near)
+        return tell(card, *_menu("Did you mean…", "near", [Found(home, e) for e in near], home), _browse(home))
+    best = found[0]
+    guessed = f"The closest match to {quoted(query)}." if best.match is Match.GUESS else ""
+    return await _show(rules, caller, best, guessed, found[1:])
+
+
+async def open_entry(rules: RulesService, caller: Caller, press: Press) -> Reply:
+    return replace(await _show(rules, caller, _at(press.values[0])), replace=True)
+
+
+async def share(rules: RulesService, caller: Caller, press: Press) -> Reply:
+    """Post an entry to the channel, once for each time it was looked up."""
+    found = _at(press.args[0])
+    card = await _card(rules, caller, found)
+    async with rules.database.write(f"share-{press.args[1]}"):
+        return announce(card.set_author(name=f"Shared by {caller.name}"), *_related(found))
+
+
+async def browse(rules: RulesService, caller: Caller, press: Press) -> Reply:
+    """A page of entries. Its game, kind and number come from a button, or from the choice in a menu."""
+    key, kind, number = press.values[0].split("/") if press.values else press.args
+    return replace(_contents(find_game(key), kind, int(number)), replace=True)
+
+
+async def _scope(rules: RulesService, caller: Caller, game: str | None) -> tuple[Ruleset, list[Ruleset]]:
+    """The game to search first, and those to fall back on. Naming a game keeps the search to it."""
+    if game:
+        return find_game(game), []
+    home = await rules.game(caller)
+    return home, [other for other in games().values() if other is not home]
+
+
+async def _show(
+    rules: RulesService, caller: Caller, found: Found, note: str = "", runners_up: Sequence[Found] = ()
+) -> Reply:
+    others = _menu("Other matches", "other", runners_up, found.game)
+    sharing = Button("Share", "rules-share", (found.address, caller.stamp), "primary")
+    return tell(await _card(rules, caller, found, note), *_related(found), *others, sharing, _browse(found.game))
+
+
+async def _card(rules: RulesService, caller: Caller, found: Found, note: str = "") -> Embed:
+    here = await rules.game(caller)
+    if found.game is not here:
+        aside = f", not this channel's game, {here.book.title}" if caller.server else ""
+        note = f"From {found.game.book.title}{aside}. {note}".strip()
+    related = index_of(found.game).related(found.entry)
+    return entry_card(found.game, found.entry, related, await _house_rules(rules, caller, found.game), note)
+
+
+async def _house_rules(rules: RulesService, caller: Caller, game: Ruleset) -> Mapping[str, str]:
+    """The choices of the campaign whose fight is running here, else of the channel's."""
+    if caller.server is None:
+        return {}
+    server = await rules.directory.server(caller.server)
+    running = await rules.stage.running(caller.server, caller.channel)
+    campaign = (server.campaigns.get(running.campaign) if running else None) or server.campaign_of(caller)
+    return campaign.house_rules.get(game.book.key, {})
+
+
+def _at(address: str) -> Found:
+    key, _, name = address.partition("/")
+    if game := games().get(key):
+        for entry in game.entries:
+            if label(entry) == name:
+                return Found(game, entry)
+    raise UserError(_GONE)
+
+
+def _contents(game: Ruleset, kind: str | None, number: int) -> Reply:
+    shelves, key = index_of(game).kinds, game.book.key
+    kind = kind if kind and kind in shelves else next(iter(shelves))
+    page = Page.of(sorted(shelves[kind], key=lambda entry: entry.name.lstrip("+-").casefold()), number, MAX_OPTIONS)
+    by_kind = [
+        Option(f"{kinds(name).capitalize()} ({len(entries)})", f"{key}/{name}/0", chosen=name == kind)
+        for name, entries in shelves.items()
+    ]
+    by_game = [Option(other.book.title, f"{name}//0", chosen=other is game) for name, other in games().items()]
+    return tell(
+        contents_card(game, kind, page.items, page.footer),
+        *_menu("Read an entry", "listed", [Found(game, entry) for entry in page.items], game),
+        Menu("Another kind", "rules-browse", ("kind",), by_kind),
+        Menu("Another game", "rules-browse", ("game",), by_game[:MAX_OPTIONS]),
+        *page.buttons("rules-browse", key, kind),
+    )
+
+
+def _related(found: Found) -> list[Menu]:
+    entries = index_of(found.game).related(found.entry)
+    return _menu("Related", "related", [Found(found.game, entry) for entry in entries], found.game)
+
+
+def _menu(placeholder: str, name: str, offered: Sequence[Found], home: Ruleset) -> list[Menu]:
+    """A menu that opens entries, or none if there are none. `name` tells it from the others on its message."""
+    options = [
+        Option(label(one.entry) + ("" if one.game is home else _IN + one.game.book.title), one.address, one.entry.text)
+        for one in offered[:MAX_OPTIONS]
+    ]
+    return [Menu(placeholder, "rules-open", (name,), options)] if options else []
+
+
+def _browse(game: Ruleset) -> Button:
+    return Button("Browse", "rules-browse", (game.book.key, "", 0))
