@@ -1,13 +1,18 @@
 """/weapon."""
 
+from collections.abc import Mapping
+from typing import ClassVar
+
 from discord import Interaction, app_commands
 
-from bot.service import suggestions, weapons
+from bot.service import forge, suggestions, weapons
+from bot.service.rules_service import Handler
 from cogs.answering import answer
 from cogs.area import Area, caller_of, completing
 
 
 class Weapons(Area):
+    controls: ClassVar[Mapping[str, Handler]] = {"forge-save": forge.save, "forge-edit": forge.edit}
     weapon = app_commands.Group(name="weapon", description="Weapons, items and spells.")
 
     @weapon.command()
@@ -48,3 +53,13 @@ class Weapons(Area):
             who: Whose (default: yours, or for a GM whoever is up)
         """
         await answer(interaction, weapons.show(self.rules, caller_of(interaction), who))
+
+    @weapon.command(name="forge")
+    @completing(properties=suggestions.properties)
+    async def appraise(self, interaction: Interaction, properties: str | None = None) -> None:
+        """Price a weapon's properties, check them, and save it if you like.
+
+        Args:
+            properties: The game's words, with commas (default: learn how to write them)
+        """
+        await answer(interaction, forge.appraise(self.rules, caller_of(interaction), properties))
