@@ -56,8 +56,9 @@ class Odds:
     def mean(self) -> float:
         return sum(total * weight for total, weight in self.weights.items()) / self.outcomes
 
-    def chance_at_least(self, difficulty: int) -> float:
-        return sum(weight for total, weight in self.weights.items() if total >= difficulty) / self.outcomes
+    def chance_at_least(self, difficulty: int) -> Fraction:
+        """A fraction, because a float would round a near certainty to 1."""
+        return Fraction(sum(weight for total, weight in self.weights.items() if total >= difficulty), self.outcomes)
 
 
 def distribution(expression: str, *, values: Values | None = None) -> dict[int, Fraction]:

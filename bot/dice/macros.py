@@ -53,17 +53,20 @@ def may_name_macro(text: str) -> bool:
     return _NAME_AS_LABEL.search(text) is not None
 
 
-def expand(text: str, lookup: Lookup) -> str:
-    """The text with its macros written out. Whatever makes no sense is left for `parse` to point at."""
+def expand(text: str, lookup: Lookup, *, labelled: bool = True) -> str:
+    """The text with its macros written out. Whatever makes no sense is left for `parse` to point at.
+
+    When `labelled`, a roll that has no other label takes the name of the macro that opens it.
+    """
     rolls, length = [], 0
     for roll in text.split(";"):
-        rolls.append(_expand_roll(roll, lookup))
+        rolls.append(_expand_roll(roll, lookup, labelled=labelled))
         length += len(rolls[-1])
         _check_length(length)
     return ";".join(rolls).strip()
 
 
-def _expand_roll(text: str, lookup: Lookup) -> str:
+def _expand_roll(text: str, lookup: Lookup, *, labelled: bool) -> str:
     opening = _OPENING.match(text)
     assert opening
     found = _macro_at(text, opening.end(), lookup)
@@ -78,7 +81,7 @@ def _expand_roll(text: str, lookup: Lookup) -> str:
     if opening[1] and (saved.repeat or saved.others):
         raise UserError(f"{macro.name} makes several rolls, so it cannot be repeated. Roll it without the number.")
     repeat, test = f"{opening[1]}#" if opening[1] else saved.repeat, typed.test or saved.test
-    label = typed.label or saved.label or f" # {macro.name}"
+    label = typed.label or saved.label or (f" # {macro.name}" if labelled else "")
     return f" {repeat}{_sealed(typed.amount) if test else typed.amount}{test}{label}{saved.others}"
 
 

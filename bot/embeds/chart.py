@@ -40,9 +40,9 @@ class Bar:
 
 def percent(chance: float | Fraction) -> str:
     """A chance to one decimal, never rounded to look impossible or certain."""
-    if 0 < chance < 0.001:
+    if 0 < chance * 1000 < 1:
         return "<0.1%"
-    if 0.999 < chance < 1:
+    if 999 < chance * 1000 < 1000:
         return ">99.9%"
     return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
 
@@ -114,7 +114,7 @@ def _headline(pen: ImageDraw.ImageDraw, odds: Odds, difficulty: int | None) -> N
     if difficulty is not None:
         goal = f"{_number(difficulty)} or more: {percent(odds.chance_at_least(difficulty))}"
     elif odds.success is not None:
-        goal = f"Success: {percent(float(odds.success))}"
+        goal = f"Success: {percent(odds.success)}"
     font = _font(_LARGE if pen.textlength(f"{mean}  {goal}", _font(_LARGE)) < _RIGHT - _MARGIN else _SMALL)
     pen.text((_MARGIN, 52), mean, _TEXT, font, "ls")
     pen.text((_RIGHT, 52), goal, _MEETS, font, "rs")

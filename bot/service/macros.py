@@ -1,5 +1,7 @@
 """Saving rolls under a name, and reading a roll that uses one."""
 
+from functools import partial
+
 from bot.dice import parse
 from bot.dice.macros import MAX_NAME, Saved, expand, is_name, may_name_macro
 from bot.embeds.dice import macro_line, macros_card
@@ -28,7 +30,7 @@ async def save(rules: RulesService, caller: Caller, name: str, dice: str, *, sha
             f"{quoted(name)} cannot name a macro. Use up to {MAX_NAME} letters, digits and spaces, "
             "starting with a word that is not dice, such as fireball or sneak attack."
         )
-    expression = parse(await written_out(rules, caller, tidy(dice))).text
+    expression = parse(await written_out(rules, caller, tidy(dice), labelled=False)).text
     campaign = await rules.directory.campaign(caller) if shared else None
     async with rules.database.write(caller.claim) as tx:
         kept = [macro for macro in await macros.within_reach(tx, caller.user, campaign) if macro.shared == shared]
@@ -82,14 +84,15 @@ async def usable(rules: RulesService, caller: Caller) -> dict[str, Macro]:
     return _by_name(await _within_reach(rules, caller))
 
 
-async def written_out(rules: RulesService, caller: Caller, dice: str) -> str:
+async def written_out(rules: RulesService, caller: Caller, dice: str, *, labelled: bool = True) -> str:
     """The roll in plain notation. A name on its own is matched as forgivingly as any other name."""
     if not may_name_macro(dice) or not (known := await usable(rules, caller)):
         return dice
     saved = {fold(name): Saved(name, macro.expression) for name, macro in known.items()}
-    text = expand(dice, lambda typed: saved.get(fold(typed)))
+    write_out = partial(expand, lookup=lambda name: saved.get(fold(name)), labelled=labelled)
+    text = write_out(dice)
     if is_name(text) and text == dice.strip() and (candidates(text, known) or nearest(text, known)):
-        return expand(pick(text, known, "macro").name, lambda name: saved.get(fold(name)))
+        return write_out(pick(text, known, "macro").name)
     return text
 
 

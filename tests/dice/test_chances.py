@@ -147,7 +147,7 @@ def test_a_divisor_that_can_be_zero_has_no_odds():
 def test_exact_odds():
     found = odds("3d6+@pa", values={"pa": 2})
     assert (found.exact, found.mean, found.lowest, found.highest) == (True, 12.5, 5, 20)
-    assert [found.chance_at_least(total) for total in (5, 13, 20, 21)] == [1, 0.5, 1 / 216, 0]
+    assert [found.chance_at_least(total) for total in (5, 13, 20, 21)] == [1, 0.5, Fraction(1, 216), 0]
     assert (found.success, found.explosion_depth, found.notes) == (None, None, ())
 
 

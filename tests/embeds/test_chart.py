@@ -36,7 +36,7 @@ def test_a_wide_range_is_bucketed_at_the_difficulty(expression, difficulty):
     assert bucket > 1
     assert all(bar.meeting in (0, bar.chance) for bar in bars)
     assert sum(bar.chance for bar in bars) == pytest.approx(1, abs=0.001)
-    assert sum(bar.meeting for bar in bars) == pytest.approx(found.chance_at_least(difficulty), abs=0.001)
+    assert sum(bar.meeting for bar in bars) == pytest.approx(float(found.chance_at_least(difficulty)), abs=0.001)
 
 
 def test_without_a_difficulty_the_rolls_own_test_is_marked():
