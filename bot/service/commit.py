@@ -7,7 +7,7 @@ from bot.game.changes import Change, compare, touched
 from bot.game.encounter import Combatant
 from bot.game.facts import Attack, Line, Verdict, say
 from bot.service.scene import Deed, Done, Scene
-from bot.service.sheet_links import meet_arrivals, strike_camp, write_sheets
+from bot.service.sheet_links import meet_arrivals, strike_camp, write_sheets, write_throughs
 from bot.store import encounters, journal
 from bot.store.database import Database
 from bot.store.journal import Detail, Entry, Highlight, Kind
@@ -25,6 +25,12 @@ async def commit(database: Database, scene: Scene, deed: Deed) -> Done:
     entry = _entry(scene, deed, changes, fallen)
     # A draft is prepared from anywhere, and is undone from where the command was typed.
     channel = scene.caller.channel if "draft" in (before["status"], after["status"]) else scene.saved.channel
+    # Nearly every deed is of this plain kind, whose writes can share a commit with those of other channels.
+    if scene.saved.id and not (arrivals or deed.reverses or deed.also):
+        scene.saved, swap = encounters.revision(scene.saved, after)
+        steps = [swap, *write_throughs(scene, before, changes), journal.appending(scene.saved, channel, entry)]
+        await database.write_shared(scene.caller.claim, steps)
+        return Done(scene, deed, changes, hurt)
     async with database.write(scene.caller.claim) as tx:
         if not scene.camped:
             scene.saved = await encounters.save(tx, scene.saved, after)

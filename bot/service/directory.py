@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 
@@ -11,6 +12,7 @@ from bot.service.caller import Caller
 from bot.store import campaigns
 from bot.store.campaigns import Campaign
 from bot.store.database import Conflict, Database, Tx
+from bot.store.outages import Turnstile
 
 DEFAULT_NAME = "Default"
 # A server is served by one process, so memory is nearly always right. This bounds how long it can be wrong.
@@ -35,21 +37,16 @@ class Directory:
         self._database = database
         self.default_game = default_game
         self._servers: TTLCache[int, Server] = TTLCache(maxsize=2000, ttl=FRESH_SECONDS)
+        self._loading: WeakValueDictionary[int, Turnstile] = WeakValueDictionary()
         self._changes = 0
 
     async def server(self, guild: int) -> Server:
         """A server's campaigns. The default one is made on first use."""
         if (server := self._servers.get(guild)) is not None:
             return server
-        changes = self._changes
-        async with self._database.read() as tx:
-            found, bindings = await campaigns.of_server(tx, guild), await campaigns.bound_channels(tx, guild)
-        if not any(campaign.is_default for campaign in found):
-            return await self._found(guild)
-        server = Server({campaign.id: campaign for campaign in found}, bindings)
-        if changes == self._changes:
-            self._servers[guild] = server
-        return server
+        # When a busy server's entry runs out, one command reads it again for all the others.
+        async with self._loading.setdefault(guild, Turnstile()):
+            return self._servers.get(guild) or await self._load(guild)
 
     async def campaign(self, caller: Caller) -> Campaign:
         return (await self.server(caller.guild)).campaign_of(caller)
@@ -71,11 +68,20 @@ class Directory:
             self._changes += 1
             self._servers.pop(guild, None)
 
-    async def _found(self, guild: int) -> Server:
-        with suppress(Conflict):
-            async with self.change(guild, None) as tx:
-                if not any(campaign.is_default for campaign in await campaigns.of_server(tx, guild)):
-                    await campaigns.create(tx, Campaign(0, guild, DEFAULT_NAME, self.default_game, is_default=True))
+    async def _load(self, guild: int) -> Server:
+        changes = self._changes
+        server = await self._read(guild)
+        if not any(campaign.is_default for campaign in server.campaigns.values()):
+            with suppress(Conflict):
+                async with self.change(guild, None) as tx:
+                    if not any(campaign.is_default for campaign in await campaigns.of_server(tx, guild)):
+                        await campaigns.create(tx, Campaign(0, guild, DEFAULT_NAME, self.default_game, is_default=True))
+            return await self._read(guild)
+        if changes == self._changes:
+            self._servers[guild] = server
+        return server
+
+    async def _read(self, guild: int) -> Server:
         async with self._database.read() as tx:
             found = await campaigns.of_server(tx, guild)
             return Server({campaign.id: campaign for campaign in found}, await campaigns.bound_channels(tx, guild))

@@ -1,6 +1,6 @@
 """Keeping characters' sheets and their combatants as one. In a fight, the combatant is the truth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.errors import UserError
 from bot.game.changes import Change, Document, touched
@@ -11,6 +11,7 @@ from bot.service.scene import Scene
 from bot.store import characters
 from bot.store.characters import Character
 from bot.store.database import Database, Tx
+from bot.store.sharing import Step
 
 _SHEET = set(Sheet.model_fields)
 
@@ -79,13 +80,17 @@ async def write_sheets(
         await characters.swap(tx, character, sheet=combatants[str(character.id)].model_dump_json(include=_SHEET))
     for character in arrivals:
         await characters.swap(tx, character, encounter_id=scene.saved.id)
-    was, now = _linked(before), _linked(scene.saved.document)
-    for character_id, key in was.items():
-        columns: dict[str, object] = {} if character_id in now else {"encounter_id": None}
-        if key in combatants and (columns or key in changed):
-            columns["sheet"] = _sheet_of(scene, combatants[key]).model_dump_json()
-        if columns:
-            await characters.write_through(tx, character_id, scene.saved.id, **columns)
+    for step in write_throughs(scene, before, changes):
+        await step.take(tx)
+
+
+def write_throughs(scene: Scene, before: Document, changes: Sequence[Change]) -> Iterator[Step]:
+    """The writes to the sheets of those who were in the fight already."""
+    combatants, changed, now = scene.encounter.combatants, touched(changes, *_SHEET), _linked(scene.saved.document)
+    for character_id, key in _linked(before).items():
+        if (leaves := character_id not in now) or key in changed:
+            sheet = _sheet_of(scene, combatants[key]).model_dump_json() if key in combatants else None
+            yield characters.write_through(character_id, scene.saved.id, sheet, leaves=leaves)
 
 
 def _camper(sheet: Sheet, character: Character) -> Combatant:

@@ -1,6 +1,5 @@
 """Loading a scene, and changing it one command at a time."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
@@ -21,6 +20,7 @@ from bot.store import characters, encounters
 from bot.store.characters import Character
 from bot.store.database import Conflict, Database, Repeated
 from bot.store.encounters import Saved
+from bot.store.outages import Outage, Turnstile
 
 _ATTEMPTS = 20
 
@@ -49,15 +49,22 @@ class Stage:
     def __init__(self, database: Database, directory: Directory, die: Die) -> None:
         self._database, self._directory, self._die = database, directory, die
         self._running: TTLCache[int, Saved | None] = TTLCache(maxsize=500, ttl=FRESH_SECONDS)
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[int, Turnstile] = WeakValueDictionary()
 
     async def running(self, guild: int, channel: int) -> Saved | None:
         """The fight in a channel, from memory if it is there."""
         try:
             return self._running[channel]
         except KeyError:
-            async with self._lock(channel):
+            # While a change is under way, what the database has is not worth keeping, nor the change worth waiting for.
+            if (lock := self._lock(channel)).locked():
+                return await self._fetch(guild, Place(channel))
+            async with lock:
                 return await self._recall(guild, channel)
+
+    async def glance(self, caller: Caller) -> Scene:
+        """The channel's fight to read, as memory has it."""
+        return await self._load(caller, Place(caller.channel), await self.running(caller.guild, caller.channel))
 
     async def look(self, caller: Caller, place: Place | None = None) -> Scene:
         """A scene to read, as the database has it now."""
@@ -78,9 +85,14 @@ class Stage:
                     return await self._attempt(caller, rule, place, remembered)
                 except Conflict:
                     self.forget(place.channel)
-                except UserError:
-                    # A refusal is final only if it was made on the true state.
+                except (Outage, Repeated):
                     self.forget(place.channel)
+                    raise
+                except UserError:
+                    # A refusal is final only if it was made on the true state, and not on this command's own effect.
+                    self.forget(place.channel)
+                    if await self._database.claimed(caller.claim):
+                        raise Repeated from None
                     if await self._recall(caller.guild, place.channel) == remembered:
                         raise
             raise Conflict
@@ -111,8 +123,8 @@ class Stage:
             self._running[scene.saved.channel] = scene.saved if scene.saved.running else None
         return done
 
-    def _lock(self, channel: int) -> asyncio.Lock:
-        return self._locks.setdefault(channel, asyncio.Lock())
+    def _lock(self, channel: int) -> Turnstile:
+        return self._locks.get(channel) or self._locks.setdefault(channel, Turnstile())
 
     async def _recall(self, guild: int, channel: int) -> Saved | None:
         try:

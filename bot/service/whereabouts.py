@@ -1,6 +1,7 @@
 """Finding the scene that a command means, for commands that work both in a fight and outside one."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from bot.errors import UserError
 from bot.game.names import fold, pick, split_list
@@ -17,6 +18,10 @@ async def locate(rules: RulesService, caller: Caller, who: str | None, *others: 
 
     `others` are more names that the scene must hold.
     """
+    # Memory settles the usual case. That someone is not here is for the database to say.
+    with suppress(UserError):
+        (await rules.stage.glance(caller)).named_or_usual(who)
+        return Place(caller.channel)
     try:
         scene = await rules.stage.look(caller)
         scene.named_or_usual(who)

@@ -4,13 +4,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy import ColumnElement, Text, bindparam, delete, func, select, update
 
 from bot.game.names import fold
 from bot.game.sheet import Sheet
 from bot.store.campaigns import Campaign
 from bot.store.database import Conflict, Tx
 from bot.store.schema import characters, encounters
+from bot.store.sharing import Row, Step
+
+_WRITE_THROUGH = (
+    update(characters)
+    .where(characters.c.id == bindparam("target"), characters.c.encounter_id == bindparam("fight"))
+    .values(version=characters.c.version + 1, sheet=func.coalesce(bindparam("fresh", type_=Text), characters.c.sheet))
+)
 
 
 @dataclass(frozen=True)
@@ -79,10 +86,14 @@ async def swap(tx: Tx, old: Character, **columns: object) -> None:
         raise Conflict
 
 
-async def write_through(tx: Tx, character: int, encounter: int, **columns: object) -> None:
-    """Set `sheet` or `encounter_id` of a character, provided that it still exists and is in this encounter."""
-    here = (characters.c.id == character, characters.c.encounter_id == encounter)
-    await tx.execute(update(characters).where(*here).values(version=characters.c.version + 1, **columns))
+def write_through(character: int, encounter: int, sheet: str | None, *, leaves: bool) -> Step:
+    """Set a character's sheet, or take it out of the encounter, provided that it still exists and is in that one."""
+    row = {"target": character, "fight": encounter, "fresh": sheet, "encounter_id": None if leaves else encounter}
+    return Step(_write_through, row)
+
+
+async def _write_through(tx: Tx, rows: Sequence[Row]) -> None:
+    await tx.execute(_WRITE_THROUGH, rows)
 
 
 async def _update_camped(tx: Tx, character: Character, **columns: object) -> None:

@@ -2,22 +2,32 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
-from sqlalchemy import event, select
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy import bindparam, event, make_url, select
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.errors import UserError
 from bot.store.migrate import migrate
+from bot.store.outages import Turnstile, Unavailable, Unsure, driver_error, lost_race, trouble_of
+from bot.store.receipts import sign_receipt
 from bot.store.schema import claims
+from bot.store.sharing import SharedCommits, Step
 
 log = logging.getLogger(__name__)
 
 Tx: TypeAlias = AsyncConnection
+
+# Seconds to wait before each attempt to learn what became of a commit that got no answer.
+INQUIRIES: Sequence[float] = (0, 0.5, 1, 2)
+# Left to itself, asyncpg waits for ever for a lock or a silent server. SQLite gives up on a lock after five seconds.
+_POSTGRES: dict[str, Any] = {"pool_pre_ping": True, "connect_args": {"timeout": 5, "command_timeout": 15}}
+_CLAIM = claims.insert()
+_CLAIMED = select(claims.c.key).where(claims.c.key == bindparam("claim"))
 
 
 class Conflict(UserError):
@@ -35,12 +45,15 @@ class Repeated(UserError):
 
 
 class Database:
+    """Any use of it may raise an `Outage`, whose message says truly whether anything was written."""
+
     def __init__(self, url: str) -> None:
         self._url = url
-        self._engine = create_async_engine(url)
-        self._sqlite = self._engine.dialect.name == "sqlite"
+        self._sqlite = make_url(url).get_backend_name() == "sqlite"
+        self._engine = create_async_engine(url, hide_parameters=True, **({} if self._sqlite else _POSTGRES))
         # SQLite has one writer at a time, and waiting here is far quicker than its own busy loop.
-        self._writer: AbstractAsyncContextManager[None] = asyncio.Lock() if self._sqlite else nullcontext()
+        self._writer: AbstractAsyncContextManager[None] = Turnstile() if self._sqlite else nullcontext()
+        self._shared = SharedCommits(self._transaction)
         if self._sqlite:
             event.listen(self._engine.sync_engine, "connect", _prepare_sqlite)
 
@@ -49,16 +62,23 @@ class Database:
         await migrate(self._url)
 
     async def close(self) -> None:
+        await self._shared.finish()
         await self._engine.dispose()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Tx]:
+        connection = self._engine.connect()
         try:
-            async with self._engine.connect() as connection:
-                yield connection
-        except OperationalError as error:
-            log.warning("The database failed: %s", error.orig)
-            raise UserError("The database is not answering, so nothing was changed. Try again shortly.") from error
+            yield await connection.start()
+        except Exception as error:
+            if not (trouble := trouble_of(error)):
+                raise
+            log.warning("%s: %r", trouble, driver_error(error))
+            raise Unavailable(trouble) from error
+        finally:
+            # Whatever was read or committed stands, even if the connection dies on its way back to the pool.
+            with suppress(Exception):
+                await asyncio.shield(connection.close())
 
     @asynccontextmanager
     async def write(self, claim: str | None) -> AsyncIterator[Tx]:
@@ -66,23 +86,74 @@ class Database:
 
         A `claim` can be made once, ever: a second transaction with the same one raises `Repeated`.
         """
-        async with self._writer, self.read() as tx:
-            if self._sqlite:
-                await tx.exec_driver_sql("BEGIN IMMEDIATE")
-            if claim is not None:
-                try:
-                    await tx.execute(claims.insert(), {"key": claim, "at": datetime.now(UTC)})
-                except IntegrityError:
-                    raise Repeated from None
-            try:
-                yield tx
-            except IntegrityError as error:
-                raise Conflict from error
-            await tx.commit()
+        async with self._transaction([] if claim is None else [claim]) as tx:
+            yield tx
+        if claim is not None:
+            sign_receipt()
+
+    async def write_shared(self, claim: str, steps: Sequence[Step]) -> None:
+        """As `write` with each step taken in it, but in one commit with whatever else is waiting."""
+        await self._shared.commit(claim, steps)
+        sign_receipt()
 
     async def claimed(self, claim: str) -> bool:
         async with self.read() as tx:
-            return await tx.scalar(select(claims.c.key).where(claims.c.key == claim)) is not None
+            return await tx.scalar(_CLAIMED, {"claim": claim}) is not None
+
+    @asynccontextmanager
+    async def _transaction(self, keys: Sequence[str]) -> AsyncIterator[Tx]:
+        async with self._writer:
+            committing = False
+            try:
+                async with self.read() as tx:
+                    if self._sqlite:
+                        await tx.exec_driver_sql("BEGIN IMMEDIATE")
+                    await _claim(tx, keys)
+                    yield tx
+                    committing = True
+                    await _commit(tx)
+            except Unavailable:
+                if not (committing and await self._was_committed(keys)):
+                    raise
+            except Exception as error:
+                if lost_race(error):
+                    raise Conflict from error
+                raise
+
+    async def _was_committed(self, keys: Sequence[str]) -> bool:
+        """What became of a commit that failed to answer, going by its claim. Raises `Unsure` if there is no telling."""
+        for pause in INQUIRIES if keys else ():
+            await asyncio.sleep(pause)
+            with suppress(Unavailable):
+                return await (self.claimed(keys[0]) if self._sqlite else self._claimed_in_the_end(keys[0]))
+        raise Unsure
+
+    async def _claimed_in_the_end(self, key: str) -> bool:
+        """A server may still be at work on the commit. Trying the claim waits for that, where reading it would not."""
+        try:
+            async with self.read() as tx:
+                await _claim(tx, [key])
+        except Repeated:
+            return True
+        return False
+
+
+async def _claim(tx: Tx, keys: Sequence[str]) -> None:
+    now = datetime.now(UTC)
+    try:
+        if keys:
+            await tx.execute(_CLAIM, [{"key": key, "at": now} for key in keys])
+    except IntegrityError:
+        raise Repeated from None
+
+
+async def _commit(tx: Tx) -> None:
+    try:
+        await tx.commit()
+    except Exception:
+        # The transaction may still be open, and must not go back to the pool so.
+        await tx.invalidate()
+        raise
 
 
 def _prepare_sqlite(connection: Any, _record: object) -> None:

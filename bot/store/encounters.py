@@ -1,8 +1,8 @@
 """Encounters: one versioned JSON document each, saved by compare-and-swap."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
 
 from pydantic_core import from_json, to_json
 from sqlalchemy import ColumnElement, bindparam, select, update
@@ -11,6 +11,7 @@ from bot.game.changes import Document
 from bot.store.campaigns import Campaign
 from bot.store.database import Conflict, Tx
 from bot.store.schema import encounters
+from bot.store.sharing import Row, Step
 
 _SWAP = update(encounters).where(encounters.c.id == bindparam("target"), encounters.c.version == bindparam("expected"))
 
@@ -47,25 +48,40 @@ async def with_status(tx: Tx, campaign: Campaign, status: str) -> list[Saved]:
 
 async def save(tx: Tx, old: Saved, document: Document) -> Saved:
     """Store the next version, or raise `Conflict` if `old` is no longer the latest."""
-    new = replace(old, document=document, version=old.version + 1)
-    columns: dict[str, Any] = {
-        "status": document["status"],
-        "live_channel": new.channel if new.running else None,
-        "version": new.version,
-        "document": to_json(document).decode(),
-    }
     if old.id:
-        result = await tx.execute(_SWAP, columns | {"target": old.id, "expected": old.version})
-        if result.rowcount != 1:
-            raise Conflict
+        new, step = revision(old, document)
+        await step.take(tx)
         return new
-    columns |= {"guild_id": new.guild, "campaign_id": new.campaign, "channel_id": new.channel}
-    columns |= {"runner_id": new.runner, "created_at": datetime.now(UTC)}
-    return replace(new, id=(await tx.execute(encounters.insert().returning(encounters.c.id), columns)).scalar_one())
+    new = replace(old, document=document, version=old.version + 1)
+    columns = {"guild_id": new.guild, "campaign_id": new.campaign, "channel_id": new.channel, "runner_id": new.runner}
+    row = {**columns, **_changing(new), "created_at": datetime.now(UTC)}
+    return replace(new, id=(await tx.execute(encounters.insert().returning(encounters.c.id), row)).scalar_one())
+
+
+def revision(old: Saved, document: Document) -> tuple[Saved, Step]:
+    """The next version of a stored encounter, and the step that saves it or raises `Conflict`."""
+    new = replace(old, document=document, version=old.version + 1)
+    return new, Step(_swap, {**_changing(new), "target": old.id, "expected": old.version})
 
 
 async def set_tracker(tx: Tx, encounter: int, message: int | None) -> None:
     await tx.execute(update(encounters).where(encounters.c.id == encounter).values(tracker_id=message))
+
+
+def _changing(saved: Saved) -> Row:
+    return {
+        "status": saved.document["status"],
+        "live_channel": saved.channel if saved.running else None,
+        "version": saved.version,
+        "document": to_json(saved.document).decode(),
+    }
+
+
+async def _swap(tx: Tx, rows: Sequence[Row]) -> None:
+    # asyncpg cannot say how many rows a batch changed.
+    for batch in [rows] if tx.dialect.supports_sane_multi_rowcount else ([row] for row in rows):
+        if (await tx.execute(_SWAP, batch)).rowcount != len(batch):
+            raise Conflict
 
 
 async def _where(tx: Tx, guild: int, *conditions: ColumnElement[bool]) -> list[Saved]:

@@ -1,5 +1,6 @@
 """The journal: who did what, with which dice, and what it changed. Nothing is ever taken out of it by an undo."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
@@ -12,6 +13,9 @@ from bot.game.sheet import Stored
 from bot.store.database import Tx
 from bot.store.encounters import Saved
 from bot.store.schema import journal
+from bot.store.sharing import Row, Step
+
+_APPEND = journal.insert()
 
 Kind = Literal["action", "roll", "undo", "redo"]
 """An `action` can be undone. A `roll` changed nothing."""
@@ -54,6 +58,10 @@ class Entry:
 
 
 async def append(tx: Tx, scene: Saved, channel: int, entry: Entry) -> None:
+    await appending(scene, channel, entry).take(tx)
+
+
+def appending(scene: Saved, channel: int, entry: Entry) -> Step:
     columns = {
         "guild_id": scene.guild,
         "campaign_id": scene.campaign,
@@ -69,7 +77,7 @@ async def append(tx: Tx, scene: Saved, channel: int, entry: Entry) -> None:
         "public_summary": entry.public_summary,
         "detail": entry.detail.model_dump_json(),
     }
-    await tx.execute(journal.insert(), columns)
+    return Step(_append, columns)
 
 
 async def mark(tx: Tx, entry: int, *, undone: bool) -> None:
@@ -88,6 +96,10 @@ async def by_stamp(tx: Tx, guild: int, stamp: int) -> Entry | None:
 
 async def by_id(tx: Tx, guild: int, entry: int) -> Entry | None:
     return next(iter(await _where(tx, guild, journal.c.id == entry)), None)
+
+
+async def _append(tx: Tx, rows: Sequence[Row]) -> None:
+    await tx.execute(_APPEND, rows)
 
 
 async def _where(tx: Tx, guild: int, *conditions: ColumnElement[bool], most: int = 1) -> list[Entry]:

@@ -1,0 +1,96 @@
+"""One commit for all the saves that are waiting.
+
+A durable commit costs a disk flush and a few round trips, however many rows it holds. A save that finds the writer
+free goes at once; those that arrive meanwhile go together in the next transaction, one statement to a table.
+"""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Any, NamedTuple, TypeAlias
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.outages import DOWN, Outage, Unavailable
+
+Row: TypeAlias = Mapping[str, Any]
+Writer: TypeAlias = Callable[[AsyncConnection, Sequence[Row]], Awaitable[None]]
+Begin: TypeAlias = Callable[[Sequence[str]], AbstractAsyncContextManager[AsyncConnection]]
+
+
+class Step(NamedTuple):
+    """A row to write, and the function that writes any number of its kind. It cannot rely on another step's result."""
+
+    writer: Writer
+    row: Row
+
+    async def take(self, tx: AsyncConnection) -> None:
+        await self.writer(tx, [self.row])
+
+
+class _Save(NamedTuple):
+    claim: str
+    steps: Sequence[Step]
+    outcome: asyncio.Future[None]
+
+
+class SharedCommits:
+    """`begin` opens a transaction that makes the given claims."""
+
+    def __init__(self, begin: Begin) -> None:
+        self._begin = begin
+        self._waiting: list[_Save] = []
+        self._committer: asyncio.Task[None] | None = None
+
+    async def commit(self, claim: str, steps: Sequence[Step]) -> None:
+        save = _Save(claim, steps, asyncio.get_running_loop().create_future())
+        self._waiting.append(save)
+        if self._committer is None or self._committer.done():
+            self._committer = asyncio.create_task(self._commit_waiting())
+        await save.outcome
+
+    async def finish(self) -> None:
+        """Wait until every save has its outcome."""
+        if self._committer and not self._committer.done():
+            await asyncio.wait([self._committer])
+
+    async def _commit_waiting(self) -> None:
+        while self._waiting:
+            saves, self._waiting = self._waiting, []
+            try:
+                await self._commit_together(saves)
+            except Outage as outage:
+                # The rest would only wait as long again for the same answer.
+                untried, self._waiting = [*saves, *self._waiting], []
+                _settle(untried, Unavailable(outage.trouble if isinstance(outage, Unavailable) else DOWN))
+
+    async def _commit_together(self, saves: Sequence[_Save]) -> None:
+        """Commit them all. If one of them is at fault, halve them until it fails alone."""
+        rows: dict[Writer, list[Row]] = defaultdict(list)
+        for step in (step for save in saves for step in save.steps):
+            rows[step.writer].append(step.row)
+        try:
+            async with self._begin([save.claim for save in saves]) as tx:
+                for writer, alike in rows.items():
+                    await writer(tx, alike)
+        except Outage as outage:
+            _settle(saves, outage)
+            raise
+        except Exception as error:
+            if half := len(saves) // 2:
+                await self._commit_together(saves[:half])
+                await self._commit_together(saves[half:])
+            else:
+                _settle(saves, error)
+        else:
+            _settle(saves, None)
+
+
+def _settle(saves: Sequence[_Save], error: Exception | None) -> None:
+    """Give an outcome to those of the saves that have none yet."""
+    for outcome in (save.outcome for save in saves if not save.outcome.done()):
+        if error:
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(None)
