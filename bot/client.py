@@ -55,7 +55,7 @@ class FirstStrike(commands.AutoShardedBot):
         self.shard_ids = list(shard_ids) if shard_ids else None
         self._syncing: asyncio.Task[None] | None = None
         self.rules = rules
-        self.gate = Gate()
+        self.gate = Gate(rules)
 
     async def add_areas(self) -> None:
         """Load every `Area` in the `cogs` package."""

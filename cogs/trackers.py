@@ -17,12 +17,15 @@ from bot.service import encounters
 from bot.service.reply import Message, Reply, Retraction, Tracked
 from bot.service.rules_service import RulesService
 from bot.store.encounters import Saved
-from cogs.answering import contents
+from cogs.allowance import Allowance
 from cogs.components import control_id
+from cogs.delivery import UNDELIVERED, contents
 
 log = logging.getLogger(__name__)
 
 REPEAT_AFTER = 2.0
+# Replies aside, Discord takes 50 requests a second from a bot. Trackers leave some of those for the rest.
+EDITS_PER_SECOND = 40
 UNDONE = "↩️ **Undone**\n"
 # The message is gone, too old to edit again, or in a thread that only a new message will wake.
 _POST_AGAIN = frozenset({10008, 30046, 50083})
@@ -36,13 +39,14 @@ class Trackers(commands.Cog):
     def __init__(self, rules: RulesService) -> None:
         self._rules = rules
         self._dirty: dict[Tracked, bool] = {}
+        self._edits = Allowance(EDITS_PER_SECOND, EDITS_PER_SECOND)
         # Discord bans those who keep making forbidden calls, so a refusal is remembered until permissions change.
         self._refused: TTLCache[Tracked, int] = TTLCache(maxsize=2000, ttl=600)
 
     @commands.Cog.listener()
     async def on_answered(self, interaction: Interaction, reply: Reply) -> None:
         if reply.retraction:
-            with suppress(discord.HTTPException, OSError):
+            with suppress(*UNDELIVERED):
                 await _mark(interaction, reply.retraction)
         await asyncio.gather(*(self._refresh(interaction, tracked) for tracked in reply.trackers))
 
@@ -53,6 +57,9 @@ class Trackers(commands.Cog):
             return
         try:
             while True:
+                self._dirty[tracked] = True
+                if wait := self._edits.book():
+                    await asyncio.sleep(wait)
                 self._dirty[tracked] = False
                 await self._try(interaction, tracked)
                 if not self._dirty[tracked]:
@@ -72,10 +79,10 @@ class Trackers(commands.Cog):
             self._refused.pop(tracked, None)
         except discord.Forbidden:
             if tracked not in self._refused:
-                with suppress(discord.HTTPException, OSError):
+                with suppress(*UNDELIVERED):
                     await interaction.followup.send(_CANNOT_POST, ephemeral=True)
             self._refused[tracked] = permissions
-        except (discord.HTTPException, OSError, UserError) as error:
+        except (*UNDELIVERED, UserError) as error:
             log.warning("The tracker of encounter %s was not updated: %s", tracked.encounter, error)
 
     async def _show(self, channel: discord.PartialMessageable, saved: Saved, message: Message) -> None:

@@ -1,0 +1,143 @@
+"""Getting a reply to Discord: as the interaction's response, or failing that as an ordinary message."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from io import BytesIO
+from typing import Any
+
+import aiohttp
+import discord
+from discord import Interaction
+
+from bot.embeds.text import MAX_CONTENT, clip, mention
+from bot.service.reply import Message, Reply
+from cogs.components import Controls, modal_of
+
+log = logging.getLogger(__name__)
+
+UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
+"""Every way in which a request to Discord can fail."""
+
+NEUTRAL = "The answer follows."
+_ALREADY_ACKNOWLEDGED = 40060
+_INVALID_BODY = 50035
+_TOO_SLOW_FOR_A_FORM = Message(text="That took too long to open. Try once more.")
+
+
+class Delivery:
+    """The way back for one interaction. Its placeholder, if it comes to need one, is private unless `public`."""
+
+    def __init__(self, interaction: Interaction, *, public: bool) -> None:
+        self._interaction, self._public = interaction, public
+        self._deferral: asyncio.Task[object] | None = None
+        self._unsent: list[tuple[Message, bool]] = []
+
+    def defer(self) -> None:
+        self._deferral = asyncio.create_task(
+            self._interaction.response.defer(ephemeral=not self._public, thinking=True)
+        )
+
+    async def send(self, reply: Reply, *, saved: bool) -> None:
+        """Send the reply. If Discord will not take it though the command was `saved`, say so by another way."""
+        parts = ((reply.private, True), (reply.public, False))
+        self._unsent = [(message, private) for message, private in parts if message] or [(_TOO_SLOW_FOR_A_FORM, True)]
+        try:
+            await (self._fill(self._deferral) if self._deferral else self._respond(reply, saved=saved))
+        except UNDELIVERED as error:
+            level = logging.ERROR if _code(error) == _INVALID_BODY else logging.WARNING
+            log.log(level, "Interaction %s could not be answered: %s", self._interaction.id, _described(error))
+            if saved and self._unsent:
+                await self._make_known(next((message for message, private in self._unsent if not private), None))
+
+    async def _respond(self, reply: Reply, *, saved: bool) -> None:
+        response, pressed = self._interaction.response, self._interaction.message
+        message, private = self._unsent[0]
+        with _perhaps_retried(saved=saved):
+            if reply.form:
+                await response.send_modal(modal_of(reply.form))
+            elif reply.replace and pressed and pressed.flags.ephemeral:
+                await response.edit_message(**contents(message), attachments=_files(message))
+            else:
+                await response.send_message(**contents(message), files=_files(message), ephemeral=private)
+        del self._unsent[0]
+        await self._follow_up()
+
+    async def _fill(self, deferral: asyncio.Task[object]) -> None:
+        """Put the reply in the placeholder's place."""
+        with _perhaps_retried(saved=True):
+            await deferral
+        message, private = self._unsent[0]
+        if private != self._public:
+            await self._interaction.edit_original_response(**contents(message), attachments=_files(message))
+            del self._unsent[0]
+            await self._follow_up()
+        else:
+            # The first follow-up would take the placeholder's place, and with it the wrong privacy.
+            await self._interaction.edit_original_response(content=NEUTRAL)
+            await self._follow_up()
+            await self._interaction.delete_original_response()
+
+    async def _follow_up(self) -> None:
+        while self._unsent:
+            message, private = self._unsent[0]
+            await self._interaction.followup.send(**contents(message), files=_files(message), ephemeral=private)
+            del self._unsent[0]
+
+    async def _make_known(self, public: Message | None) -> None:
+        """Post the public part in the channel. Failing that, tell the user alone, and only that it counted."""
+        user, channel = self._interaction.user, self._interaction.channel_id or 0
+        if public:
+            text = f"{mention(user.id)}, that counted, though Discord did not take my reply.\n{public.text or ''}"
+            late = replace(public, text=clip(text.strip(), MAX_CONTENT), ping=tuple({user.id, *public.ping}))
+            if await self._post(self._interaction.client.get_partial_messageable(channel), late):
+                return
+        text = f"Your last command in <#{channel}> counted, though Discord did not take my reply. Do not repeat it."
+        await self._post(user, Message(text=text))
+
+    async def _post(self, to: discord.abc.Messageable, message: Message) -> bool:
+        try:
+            await to.send(**contents(message), files=_files(message))
+        except UNDELIVERED as error:
+            log.warning("Interaction %s counted, but saying so failed: %s", self._interaction.id, _described(error))
+            return False
+        return True
+
+
+def contents(message: Message) -> dict[str, Any]:
+    """A message as the arguments that sending and editing share."""
+    users = [discord.Object(user) for user in message.ping]
+    return {
+        "content": message.text,
+        "embeds": message.embeds,
+        "view": Controls(message.controls),
+        "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users, replied_user=False),
+    }
+
+
+@contextmanager
+def _perhaps_retried(*, saved: bool) -> Iterator[None]:
+    """Take "already acknowledged" for success, where it cannot mean that the interaction was answered before.
+
+    discord.py repeats a response that met a 5xx, and the first may have got through.
+    """
+    try:
+        yield
+    except discord.HTTPException as error:
+        if not (saved and error.code == _ALREADY_ACKNOWLEDGED):
+            raise
+
+
+def _files(message: Message) -> list[discord.File]:
+    return [discord.File(BytesIO(file.data), file.name) for file in message.files]
+
+
+def _code(error: Exception) -> int | None:
+    return error.code if isinstance(error, discord.HTTPException) else None
+
+
+def _described(error: Exception) -> str:
+    """aiohttp's errors can quote the address, which holds the interaction's token."""
+    return str(error) if isinstance(error, discord.HTTPException) else type(error).__name__
