@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from discord import Interaction, User, app_commands
+from discord import Attachment, Interaction, User, app_commands
 
-from bot.service import characters, sheet_edits, suggestions
+from bot.service import character_files, characters, sheet_edits, suggestions
 from bot.service.characters import Design
 from bot.service.rules_service import Handler
 from cogs.answering import answer
-from cogs.area import Area, caller_of, completing
+from cogs.area import Area, caller_of, completing, upload_of
 
 
 class Characters(Area):
@@ -117,3 +117,30 @@ class Characters(Area):
             name: Which one
         """
         await answer(interaction, characters.ask_delete(self.rules, caller_of(interaction), name))
+
+    @character.command(name="import")
+    @completing(game=suggestions.game_keys)
+    async def load(
+        self, interaction: Interaction, file: Attachment, player: User | None = None, game: str | None = None
+    ) -> None:
+        """Add characters from a file.
+
+        Args:
+            file: An export, or CSV, TSV or XLSX with a name column and one for each stat
+            player: Whose they are (GM; default: yours)
+            game: The game of those that name none (default: the one played here)
+        """
+        caller, owner = caller_of(interaction), player.id if player else None
+        await answer(interaction, character_files.load(self.rules, caller, upload_of(file), owner, game))
+
+    @character.command()
+    @app_commands.rename(kind="format")
+    @completing(name=characters.suggest_changeable, kind=character_files.suggest_formats)
+    async def export(self, interaction: Interaction, name: str | None = None, kind: str | None = None) -> None:
+        """Get characters as a file.
+
+        Args:
+            name: Which one (default: all of yours, or for a GM everyone's)
+            kind: json (the default) or csv
+        """
+        await answer(interaction, character_files.export(self.rules, caller_of(interaction), name, kind))

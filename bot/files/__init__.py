@@ -3,6 +3,7 @@
 Everything here is synchronous, and a large file takes seconds: call it from a worker thread.
 """
 
+from bot.files.creatures import Creatures, read_creatures, write_creatures
 from bot.files.delimited import write_csv
 from bot.files.documents import file_name, read_json, write_json
 from bot.files.grid import Grid, Row, read_grid
@@ -15,15 +16,18 @@ __all__ = [
     "MAX_FILE_BYTES",
     "MAX_ROWS",
     "MAX_UNPACKED_BYTES",
+    "Creatures",
     "Grid",
     "NoHeader",
     "Row",
     "check_size",
     "file_name",
+    "read_creatures",
     "read_grid",
     "read_json",
     "read_table",
     "whole_number",
+    "write_creatures",
     "write_csv",
     "write_json",
     "write_table",

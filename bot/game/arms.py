@@ -13,12 +13,16 @@ _BETWEEN = re.compile(r"[\r\n]+|;(?=[^,;\r\n]*:)")
 
 
 def arm_all(ruleset: Ruleset, sheet: Sheet, text: str) -> None:
-    """Add weapons written as `Name: properties`, on lines of their own or between semicolons."""
+    """Add weapons written as `Name: properties`, on lines of their own or between semicolons.
+
+    One that the sheet already has by that name is rewritten.
+    """
+    written = set()
     for line in filter(None, map(str.strip, _BETWEEN.split(text))):
-        carried = len(sheet.weapons)
         name = _arm(ruleset, sheet, line)
-        if len(sheet.weapons) == carried:
+        if fold(name) in written:
             raise UserError(f"There are two weapons called {quoted(name)}. Rename one of them.")
+        written.add(fold(name))
 
 
 def weapon_lines(sheet: Sheet) -> list[str]:

@@ -1,6 +1,6 @@
 """Making characters, looking them up, choosing the active one and deleting them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.embeds.characters import character_card, characters_card, new_card
@@ -40,12 +40,20 @@ class Design:
     ready_made: str | None = None
     game: str | None = None
 
-    def sheet(self, game: Ruleset, presets: dict[str, Preset]) -> Sheet:
-        name, preset = self.name.strip(), self.ready_made
-        if name.lower().endswith(READY_MADE):
-            name, preset = "", name[: -len(READY_MADE)]
-        sheet = from_preset(game, pick(preset, presets, "ready-made sheet")) if preset else game.new_sheet(name)
-        sheet.name = new_name(name or sheet.name)
+    @property
+    def preset(self) -> str | None:
+        """The ready-made sheet to start from, which the name may also give, as `/init join` suggests it."""
+        name = self.name.strip()
+        return name[: -len(READY_MADE)] if name.lower().endswith(READY_MADE) else self.ready_made
+
+    def sheet(self, game: Ruleset, presets: Mapping[str, Preset]) -> Sheet:
+        if not self.preset:
+            return self.written_over(game, game.new_sheet(self.name))
+        sheet = from_preset(game, pick(self.preset, presets, "ready-made sheet"))
+        sheet.name = new_name(self.name) if self.preset == self.ready_made else sheet.name
+        return self.written_over(game, sheet)
+
+    def written_over(self, game: Ruleset, sheet: Sheet) -> Sheet:
         game.edit_sheet(sheet, self.stats, self.traits)
         arm_all(game, sheet, self.weapon or "")
         return sheet

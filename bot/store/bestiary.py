@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
+from bot.errors import UserError
 from bot.game.names import fold
 from bot.game.sheet import Sheet
-from bot.store.campaigns import Campaign
+from bot.store.campaigns import Campaign, lock
 from bot.store.database import Tx
 from bot.store.schema import creatures
+
+MAX_CREATURES = 5_000
 
 
 async def names(tx: Tx, campaign: Campaign, game: str) -> list[str]:
@@ -26,14 +29,35 @@ async def named(tx: Tx, campaign: Campaign, game: str, wanted: Sequence[str]) ->
     return {row.key: Sheet.model_validate_json(row.sheet) for row in await tx.execute(query)}
 
 
+async def catalogue(tx: Tx, campaign: Campaign) -> set[tuple[str, str]]:
+    """The game and the folded name of every creature."""
+    query = select(creatures.c.game, creatures.c.key).where(creatures.c.campaign_id == campaign.id)
+    return {(row.game, row.key) for row in await tx.execute(query)}
+
+
+async def id_of(tx: Tx, campaign: Campaign, game: str, name: str) -> int | None:
+    here = (creatures.c.campaign_id == campaign.id, creatures.c.game == game)
+    return (await tx.execute(select(creatures.c.id).where(*here, creatures.c.key == fold(name)))).scalar_one_or_none()
+
+
 async def save(tx: Tx, campaign: Campaign, game: str, sheets: Sequence[Sheet]) -> None:
-    """Store creatures, replacing any that have the same names."""
+    """Store creatures, replacing any that have the same names. Past the limit, raise `UserError`."""
+    await lock(tx, campaign.guild)
     await remove(tx, campaign, game, [sheet.name for sheet in sheets])
     rows = [
         campaign.owns | {"name": sheet.name, "key": fold(sheet.name), "game": game, "sheet": sheet.model_dump_json()}
         for sheet in sheets
     ]
     await tx.execute(creatures.insert(), rows)
+    count = await tx.scalar(select(func.count()).where(creatures.c.campaign_id == campaign.id))
+    if count is not None and count > MAX_CREATURES:
+        raise UserError(f"A bestiary holds at most {MAX_CREATURES:,} creatures. Remove some with /bestiary delete.")
+
+
+async def discard(tx: Tx, campaign: Campaign, creature: int) -> str | None:
+    """Delete a creature and return its name, or None if the campaign has no such creature."""
+    query = delete(creatures).where(creatures.c.campaign_id == campaign.id, creatures.c.id == creature)
+    return (await tx.execute(query.returning(creatures.c.name))).scalar_one_or_none()
 
 
 async def remove(tx: Tx, campaign: Campaign, game: str, unwanted: Sequence[str]) -> None:

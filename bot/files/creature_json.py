@@ -1,0 +1,135 @@
+"""Sheets as versioned JSON. A file may have been edited, so all of it goes through its game's rules again."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from pydantic import ValidationError
+
+from bot.errors import UserError
+from bot.files.limits import MAX_ROWS
+from bot.game.book import spellings
+from bot.game.names import fold, new_name, pick, quoted, tidy, unknown
+from bot.game.ruleset import Ruleset
+from bot.game.sheet import MAX_CONDITIONS, MAX_STAT, MAX_STATS, MAX_TRAITS, Condition, Sheet
+from bot.rulesets import find_game
+
+FORMAT = 1
+KIND = "sheets"
+_LONGEST_NOTE = 200
+
+
+def dump_sheets(sheets: Sequence[tuple[str, Sheet]]) -> dict[str, object]:
+    entries = [{"game": game, **sheet.model_dump(mode="json", exclude_defaults=True)} for game, sheet in sheets]
+    return {"format": FORMAT, "kind": KIND, "sheets": entries}
+
+
+def load_sheets(filename: str, document: object, game: Ruleset, *, per_game: bool) -> list[tuple[str, Sheet]]:
+    sheets, seen = [], dict[tuple[str, str], int]()
+    for number, entry in enumerate(_entries(filename, document), 1):
+        name = entry.get("name") if isinstance(entry, dict) else None
+        with _blame(f"Sheet {number}" + (f" ({quoted(name)})" if isinstance(name, str) else "")):
+            key, sheet = _load(entry, game)
+            if (first := seen.setdefault((key if per_game else "", fold(sheet.name)), number)) != number:
+                raise UserError(f"sheet {first} has the same name. Rename or delete one of them.")
+        sheets.append((key, sheet))
+    return sheets
+
+
+def checked_sheet(game: Ruleset, given: Sheet) -> Sheet:
+    """The same sheet, made again by the game's rules and within every limit, or a UserError that names the part."""
+    with _blame("name"):
+        sheet = game.new_sheet(given.name)
+    with _blame("stats"):
+        _copy_stats(game, given, sheet)
+    with _blame("lost"):
+        _copy_losses(game, given, sheet)
+    with _blame("traits"):
+        if len(given.traits) > MAX_TRAITS:
+            raise UserError(f"A sheet holds at most {MAX_TRAITS} traits. Leave some out.")
+        game.edit_sheet(sheet, None, ", ".join(given.traits) or None)
+    for weapon in sorted(given.weapons.values(), key=lambda weapon: weapon.position):
+        with _blame(f"weapon {quoted(weapon.name)}"):
+            if fold(weapon.name) in sheet.weapons:
+                raise UserError("Another weapon has the same name. Rename one of them.")
+            made = game.arm(sheet, weapon.name, weapon.properties)
+            made.position, made.used = _within(weapon.position, "position"), _within(weapon.used, "used")
+    with _blame("conditions"):
+        if len(given.conditions) > MAX_CONDITIONS:
+            raise UserError(f"A creature bears at most {MAX_CONDITIONS} conditions. Leave some out.")
+        conditions = [_condition(game, condition) for condition in given.conditions.values()]
+    sheet.conditions = {condition.name: condition for condition in conditions}
+    return sheet
+
+
+@contextmanager
+def _blame(place: str) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{place}: {error}") from error
+
+
+def _entries(filename: str, document: object) -> list[object]:
+    entries = document.get("sheets") if isinstance(document, dict) and document.get("kind") == KIND else None
+    if not isinstance(document, dict) or not isinstance(entries, list):
+        raise UserError(
+            f"{filename} did not come from /character export or /bestiary export. "
+            "A whole campaign goes in with /campaign import."
+        )
+    if document.get("format") not in (FORMAT, str(FORMAT)):
+        raise UserError(f"{filename} is not in format {FORMAT}, which this version reads. Is it from a newer bot?")
+    if not 0 < len(entries) <= MAX_ROWS:
+        raise UserError(f"{filename} has {len(entries):,} sheets. A file needs from 1 to {MAX_ROWS:,}.")
+    return entries
+
+
+def _load(entry: object, default: Ruleset) -> tuple[str, Sheet]:
+    if not isinstance(entry, dict):
+        raise UserError("it must be an object with a name, stats and so on. Compare it with an export.")
+    fields = {key: value for key, value in entry.items() if value is not None}
+    game = find_game(str(fields.pop("game"))) if "game" in fields else default
+    try:
+        given = Sheet.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = "A sheet has no such part" if fault["type"] == "extra_forbidden" else fault["msg"]
+        raise UserError(f"{quoted('.'.join(map(str, fault['loc'])))}: {cause}. Compare it with an export.") from error
+    return game.book.key, checked_sheet(game, given)
+
+
+def _copy_stats(game: Ruleset, given: Sheet, sheet: Sheet) -> None:
+    if len(given.stats) > MAX_STATS:
+        raise UserError(f"A sheet holds at most {MAX_STATS} stats. Leave some out.")
+    items = []
+    for name, value in given.stats.items():
+        words = stat.words if (stat := game.stats.find(name)) else ()
+        if words and value not in range(len(words)):
+            raise UserError(f"{name} goes from 0 ({words[0]}) to {len(words) - 1} ({words[-1]}).")
+        items.append(f"{name[:100]}={words[value] if words else value}")
+    game.stats.write(sheet, ", ".join(items))
+
+
+def _copy_losses(game: Ruleset, given: Sheet, sheet: Sheet) -> None:
+    losable = {name: stat for name, stat in game.stats.declared.items() if stat.kind != "score"}
+    for name, amount in given.lost.items():
+        if (stat := game.stats.find(name)) is None or stat.name not in losable:
+            raise unknown(name, losable, "pool or tally")
+        sheet.lose(stat.name, amount)
+
+
+def _condition(game: Ruleset, given: Condition) -> Condition:
+    """Sources and timers that name a combatant mean nothing outside their fight, so they are dropped."""
+    name, known = new_name(given.name, "condition name").lower(), spellings(game.conditions.values())
+    if name in known or not game.book.open_conditions:
+        name = pick(name, known, "condition").name
+    if len(note := tidy(given.note)) > _LONGEST_NOTE:
+        raise UserError(f"The note of {name} is too long. Keep it to {_LONGEST_NOTE} characters.")
+    value = given.value and _within(given.value, f"The value of {name}", -MAX_STAT)
+    expiry = given.expiry and given.expiry.model_copy(update={"of": None, "left": _within(given.expiry.left, "left")})
+    return Condition(name=name, value=value, expiry=expiry, note=note)
+
+
+def _within(number: int, what: str, least: int = 0) -> int:
+    if not least <= number <= MAX_STAT:
+        raise UserError(f"{what} must be from {least:,} to {MAX_STAT:,}.")
+    return number

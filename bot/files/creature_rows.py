@@ -1,0 +1,180 @@
+"""Creatures as the rows of a spreadsheet."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from bot.errors import UserError
+from bot.files.creature_columns import (
+    Part,
+    StatColumns,
+    declared_stat,
+    is_filled,
+    may_title_open_stat,
+    part_of,
+    stat_columns,
+)
+from bot.files.delimited import write_csv
+from bot.files.grid import Grid, Row, read_grid
+from bot.files.header import NoHeader
+from bot.files.numbers import whole_number
+from bot.files.text import plain
+from bot.game.arms import arm_all, weapon_lines
+from bot.game.book import Stat
+from bot.game.names import fold, unknown
+from bot.game.ruleset import Ruleset
+from bot.game.sheet import Sheet
+from bot.rulesets import find_game, games, ruleset
+
+# With a name, a game, traits, the other stats and 25 weapons, this stays within the columns that a file may have.
+_MOST_STAT_COLUMNS = 70
+
+
+def read_rows(
+    filename: str, data: bytes, game: Ruleset, *, per_game: bool
+) -> tuple[list[tuple[str, Sheet]], list[str]]:
+    """Each row's sheet with the key of its game, and the columns that were ignored."""
+    grid, parts = _grid(filename, data)
+    by_game: dict[Ruleset, list[Row]] = defaultdict(list)
+    played = [_game_of(row, parts["game"], game) for row in grid.rows]
+    for row, its_game in zip(grid.rows, played, strict=True):
+        by_game[its_game].append(row)
+    columns = {one: stat_columns(one, grid.keys, rows) for one, rows in by_game.items()}
+
+    sheets, seen = [], dict[tuple[str, str], int]()
+    for row, its_game in zip(grid.rows, played, strict=True):
+        key, sheet = its_game.book.key, _sheet(its_game, row, parts, columns[its_game])
+        if (first := seen.setdefault((key if per_game else "", fold(sheet.name)), row.number)) != row.number:
+            raise row.error(parts["name"][0], f"{sheet.name} is also in row {first}. Rename or delete one of them.")
+        sheets.append((key, sheet))
+
+    read = {one: {key for held in found for key in held.keys.values()} for one, found in columns.items()}
+
+    def used(key: str) -> bool:
+        dropped = (is_filled(row, key) for one, rows in by_game.items() if key not in read[one] for row in rows)
+        return any(key in keys for keys in parts.values()) or (
+            any(key in keys for keys in read.values()) and not any(dropped)
+        )
+
+    return sheets, list(grid.ignored(used))
+
+
+def write_rows(sheets: Sequence[tuple[str, Sheet]]) -> bytes:
+    """CSV with a column for each stat and each weapon. Stats that cannot have a column go in one called `stats`."""
+    numbers = [_numbers(ruleset(game), sheet) for game, sheet in sheets]
+    usable = (key for (game, _), row in zip(sheets, numbers, strict=True) for key in row if _can_title(game, key))
+    titles = _stat_titles(Counter(usable))
+    spilled = [
+        " ".join(f"{key}={value}" for key, value in row.items() if key not in titles or not _can_title(game, key))
+        for (game, _), row in zip(sheets, numbers, strict=True)
+    ]
+    arms = [f"weapon {number + 1}" for number in range(max(len(sheet.weapons) for _, sheet in sheets))]
+    rows: list[list[str | int | None]] = [["name", "game", *titles, *["stats"] * any(spilled), "traits", *arms]]
+    for (game, sheet), row, rest in zip(sheets, numbers, spilled, strict=True):
+        stats = [row.get(key) if _can_title(game, key) else None for key in titles]
+        cells = [sheet.name, game, *stats, *[rest] * ("stats" in rows[0]), ", ".join(sheet.traits)]
+        rows.append([*cells, *weapon_lines(sheet), *[None] * (len(arms) - len(sheet.weapons))])
+    return write_csv(rows)
+
+
+def _grid(filename: str, data: bytes) -> tuple[Grid, dict[Part, list[str]]]:
+    """The sheet, and the keys of the columns that hold each part. Of several name columns, `name` itself wins."""
+    nameless = UserError(f"{filename} has no name column. Put the title name above the names, and hp and so on beside.")
+    try:
+        grid = read_grid(filename, data, headers=_is_title)
+    except NoHeader as error:
+        raise nameless from error
+    parts: dict[Part, list[str]] = defaultdict(list)
+    for key in sorted(grid.keys, key=lambda key: not key.endswith("name")):
+        if (part := part_of(key)) and not (part in ("name", "game", "traits") and parts[part]):
+            parts[part].append(key)
+    if not parts["name"]:
+        raise nameless
+    return grid, parts
+
+
+def _is_title(key: str) -> bool:
+    return bool(part_of(key)) or any(declared_stat(game, key) for game in games().values())
+
+
+def _game_of(row: Row, keys: Sequence[str], default: Ruleset) -> Ruleset:
+    for key, text in _filled(row, keys):
+        with row.blame(key):
+            return find_game(text)
+    return default
+
+
+def _sheet(game: Ruleset, row: Row, parts: Mapping[Part, list[str]], stats: Sequence[StatColumns]) -> Sheet:
+    name = row.text(parts["name"][0])
+    with row.blame(parts["name"][0]):
+        sheet = game.new_sheet(name)
+    given = [columns.stat for columns in stats if _write_stat(game, sheet, row, columns)]
+    for key, text in _filled(row, parts["stats"]):
+        before = [(sheet.stat(stat.name), sheet.taken(stat.name)) for stat in given]
+        with row.blame(key):
+            game.edit_sheet(sheet, text, None)
+        for stat, was in zip(given, before, strict=True):
+            if (sheet.stat(stat.name), sheet.taken(stat.name)) != was:
+                raise row.error(key, f"{stat.label} has another value in its own column. Keep one.")
+    for key, text in _filled(row, parts["traits"]):
+        with row.blame(key):
+            game.edit_sheet(sheet, None, text)
+    for key, text in _filled(row, parts["weapons"]):
+        earlier = dict(sheet.weapons)
+        with row.blame(key):
+            arm_all(game, sheet, "" if fold(text) == "none" else text)
+        if again := [weapon.name for name, weapon in earlier.items() if sheet.weapons[name] is not weapon]:
+            raise row.error(key, f"an earlier column also has a weapon called {again[0]}. Rename one of them.")
+    return sheet
+
+
+def _write_stat(game: Ruleset, sheet: Sheet, row: Row, columns: StatColumns) -> bool:
+    """Set a stat from its cells, and say whether any is filled. Beside `max_hp`, `hp` is what is left of it."""
+    keys = [key for side in ("current", "value", "maximum") if (key := columns.keys.get(side)) and is_filled(row, key)]
+    if not keys:
+        return False
+    numbers = []
+    for key, text in _filled(row, keys):
+        with row.blame(key):
+            halves = plain(text).split("/") if columns.stat.kind == "pool" else [text]
+            numbers += [_word(columns.stat, text)] if columns.stat.words else [_number(row, half) for half in halves]
+    if len(numbers) > 2 and len(set(numbers[1:])) > 1:
+        raise row.error(keys[-1], f"{columns.stat.label} has two maximums. Give only what is left, and the maximum.")
+    with row.blame(keys[0]):
+        game.edit_sheet(sheet, f"{columns.stat.name}={'/'.join(numbers[:2])}", None)
+    return True
+
+
+def _number(row: Row, text: str) -> str:
+    return str(whole_number(text, decimal_comma=row.decimal_comma))
+
+
+def _word(stat: Stat, text: str) -> str:
+    if not text.isalpha():
+        raise unknown(text, stat.words, stat.label)
+    return text
+
+
+def _filled(row: Row, keys: Sequence[str]) -> list[tuple[str, str]]:
+    return [(key, row.text(key)) for key in keys if is_filled(row, key)]
+
+
+def _numbers(game: Ruleset, sheet: Sheet) -> dict[str, int | str]:
+    """The stats that the sheet sets, by the title of their column."""
+    given = {*sheet.stats, *(name for name in sheet.lost if not game.stats.counts_up(sheet, name))}
+    pools = (name for name, stat in game.stats.declared.items() if stat.kind == "pool" and name in given)
+    given |= {f"max_{name}" for name in pools}
+    return {key: value for key, value in game.stats.readout(sheet).items() if key in given}
+
+
+def _stat_titles(uses: Counter[str]) -> list[str]:
+    """The game's own stats and the commonest others, in the order met, no two of which read as the same title."""
+    own = {key for key in uses if any(game.stats.find(key) for game in games().values())}
+    ranked = sorted(uses, key=lambda key: (key not in own, -uses[key]))[:_MOST_STAT_COLUMNS]
+    kept = {key.replace("_", ""): key for key in reversed(ranked)}.values()
+    return [key for key in uses if key in kept]
+
+
+@lru_cache(maxsize=1024)
+def _can_title(game: str, key: str) -> bool:
+    return bool(ruleset(game).stats.find(key)) or may_title_open_stat(ruleset(game), key)
