@@ -109,7 +109,7 @@ def _sampled(text: str, clause: Clause, values: Values) -> Odds:
     uniform = random.Random(0).random
     roller = Roller(lambda sides: int(uniform() * sides) + 1, values)
     terms = clause.terms()
-    per_roll = 3 + 1.5 * sum(1 for _ in clause.nodes()) + 3 * sum(len(term.modifiers) for term in terms)
+    per_roll = 3 + 1.5 * len(clause.nodes()) + 3 * sum(len(term.modifiers) for term in terms)
     per_die = max((0.3 + 0.3 * bool(t.tally) + 0.7 * len(t.modifiers) + 0.7 * bool(t.edge) for t in terms), default=0)
     least_dice = sum(term.least_dice for term in terms)
     counts: Counter[int] = Counter()

@@ -169,7 +169,8 @@ class _ClauseReader:
         if match := self.scanner.take(_NUMBER):
             return Number(whole_number(match[1]))
         if match := self.scanner.take(_STAT):
-            return Stat(match[1].lower())
+            self.scanner.stats.add(name := match[1].lower())
+            return Stat(name)
         if not self.scanner.take(_OPEN):
             raise self.scanner.error("Dice or a number should come here")
         self.depth += 1

@@ -6,7 +6,7 @@ from bot.dice import limits
 from bot.dice.grammar import read_clauses
 from bot.dice.repairs import repairs
 from bot.dice.scanner import Misspelling, Scanner
-from bot.dice.syntax import Clause, Expression, Stat
+from bot.dice.syntax import Clause, Expression
 from bot.errors import UserError
 
 _CONTEXT = 20
@@ -27,17 +27,22 @@ def parse(expression: str) -> Expression:
     except Misspelling as mistake:
         raise UserError(f"{mistake.problem}, {_pointer(text, mistake.place)}. {_advice(text, mistake.place)}") from None
     _check_size(clauses)
-    stats = frozenset(node.name for clause in clauses for node in clause.nodes() if isinstance(node, Stat))
-    return Expression(text, clauses, stats, tuple(scanner.notes))
+    return Expression(text, clauses, frozenset(scanner.stats), tuple(scanner.notes))
 
 
 def _check_size(clauses: tuple[Clause, ...]) -> None:
-    if sum(clause.repeats for clause in clauses) > limits.MAX_ROLLS:
+    rolls = dice = modifier_work = 0
+    for clause in clauses:
+        rolls += clause.repeats
+        for term in clause.terms():
+            drawn = clause.repeats * term.least_dice
+            dice += drawn
+            modifier_work += drawn * len(term.modifiers)
+    if rolls > limits.MAX_ROLLS:
         raise UserError(f"One command makes at most {limits.MAX_ROLLS} rolls, counting repeats. Split them up.")
-    loads = [(clause.repeats * term.least_dice, len(term.modifiers)) for clause in clauses for term in clause.terms()]
-    if sum(dice for dice, _ in loads) > limits.MAX_DICE:
+    if dice > limits.MAX_DICE:
         raise limits.too_many_dice()
-    if sum(dice * modifiers for dice, modifiers in loads) > limits.MAX_MODIFIER_WORK:
+    if modifier_work > limits.MAX_MODIFIER_WORK:
         raise UserError("That is too many modifiers for so many dice. Use fewer of either.")
 
 

@@ -15,7 +15,7 @@ def token(pattern: str) -> re.Pattern[str]:
 
 
 def whole_number(digits: str) -> int:
-    if len(digits.lstrip("-0")) > MAX_DIGITS:
+    if len(digits) > MAX_DIGITS and len(digits.lstrip("-0")) > MAX_DIGITS:
         raise number_too_large()
     return int(digits)
 
@@ -30,13 +30,14 @@ class Misspelling(Exception):
 
 
 class Scanner:
-    """Matches against `text`, which is `typed` in lower case with plain signs, and gathers notes for the reply."""
+    """Matches against `text`, which is `typed` in lower case with plain signs. It gathers notes and `@stats`."""
 
     def __init__(self, typed: str) -> None:
         self.typed = typed
-        self.text = typed.translate(_FOLD)
+        self.text = typed.lower() if typed.isascii() else typed.translate(_FOLD)
         self.place = 0
         self.notes: list[str] = []
+        self.stats: set[str] = set()
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.text, self.place)

@@ -1,7 +1,7 @@
 """What an expression says, once read. Everything here is immutable, so parses can be shared."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 
@@ -141,6 +141,7 @@ class Chain:
 
 
 Node = Term | Number | Stat | Negation | Brackets | Tagged | Chain
+_WRAPPERS = (Negation, Brackets, Tagged)
 
 OPERATIONS: Mapping[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -172,16 +173,16 @@ def faces_in(on: range, faces: range) -> int:
     return max(0, min(on.stop, faces.stop) - max(on.start, faces.start))
 
 
-def walk(node: Node) -> Iterator[Node]:
+def walk(node: Node) -> list[Node]:
     """The node and all beneath it, in the order written."""
-    pending = [node]
-    while pending:
-        yield (node := pending.pop())
-        if isinstance(node, Chain):
-            pending += [operand for _, operand in reversed(node.rest)]
-            pending.append(node.first)
-        elif isinstance(node, Negation | Brackets | Tagged):
-            pending.append(node.inner)
+    nodes = [node]
+    if isinstance(node, Chain):
+        nodes += walk(node.first)
+        for _, operand in node.rest:
+            nodes += walk(operand)
+    elif isinstance(node, _WRAPPERS):
+        nodes += walk(node.inner)
+    return nodes
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,10 +200,8 @@ class Clause:
     repeats: int = 1
     label: str = ""
 
-    def nodes(self) -> Iterator[Node]:
-        yield from walk(self.body)
-        if self.test:
-            yield from walk(self.test.target)
+    def nodes(self) -> list[Node]:
+        return walk(self.body) + walk(self.test.target) if self.test else walk(self.body)
 
     def terms(self) -> list[Term]:
         return [node for node in self.nodes() if isinstance(node, Term)]

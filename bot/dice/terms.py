@@ -14,14 +14,14 @@ SIGN = r"<=|>=|==|[<>=≤≥]"
 SIGN_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">="}
 ORDINAL = rf"[0-9]+(?:st|nd|rd|th){WORD_END}"
 
-_START = token(DICE)
-_DICE = token(r"([0-9]*)\s*d\s*([0-9]+|%|f)")
+_DICE = token(rf"(?={DICE})([0-9]*)\s*d\s*([0-9]+|%|f)")
 _NUMBER = token(rf"(?!{ORDINAL})([0-9]+)")
 _SIGNED_NUMBER = token(r"(-?[0-9]+)")
 _SIGN = token(rf"(?!>>|<<)({SIGN})")
 # After a space a keyword must be a whole word, or `2d6 damage` would drop a die. Joined on, two may run together.
 _KEYWORD = token(rf"({KEYWORD}){WORD_END}|(?<!\s)(kh|kl|dh|dl|ph|pl|oe)(?=(?:{KEYWORD}|adv|dis|x){WORD_END})|(>>|<<)")
 _BANG = token(rf"(!!|!p(?!l|h)(?:{WORD_END}|(?=(?:{KEYWORD}){WORD_END}))|!)")
+_ANY_MODIFIER = token(rf"!|>>|<<|{KEYWORD}")
 _NO_MODIFIER = rf"(?!(?:{KEYWORD}|adv|dis){WORD_END}|x\s*[0-9(@])"
 # A "!" that stands apart opens a label if what follows is words, a number and words, or other dice.
 _BANG_LABEL = re.compile(
@@ -46,17 +46,19 @@ _FATE_FACES = range(-1, 2)
 
 def read_term(scanner: Scanner) -> Term | None:
     """Read dice and their modifiers, if dice come next."""
-    dice = scanner.take(_DICE) if scanner.peek(_START) else None
+    dice = scanner.take(_DICE)
     if not dice:
         return None
     count = whole_number(dice[1] or "1")
     faces = _faces(dice[2])
     if count > MAX_DICE:
         raise too_many_dice()
+    text = f"{count}d{dice[2].upper()}"
+    if not scanner.peek(_ANY_MODIFIER):
+        return Term(text, count, faces)
     reader = _ModifierReader(scanner, faces)
     reader.read_all()
-    text = f"{count}d{dice[2].upper()}{scanner.since(dice.end())}"
-    return Term(text, count, faces, tuple(reader.modifiers), reader.tally())
+    return Term(text + scanner.since(dice.end()), count, faces, tuple(reader.modifiers), reader.tally())
 
 
 def _faces(spelling: str) -> range:
@@ -89,7 +91,7 @@ class _ModifierReader:
         return self.scanner.since(self.start)
 
     def read_all(self) -> None:
-        while not self.scanner.peek(_BANG_LABEL):
+        while self.scanner.peek(_ANY_MODIFIER) and not self.scanner.peek(_BANG_LABEL):
             self.start = self.scanner.place
             match = self.scanner.take(_BANG) or self.scanner.take(_KEYWORD)
             if not match:
