@@ -94,7 +94,7 @@ class _ClauseReader:
             read_part()
             parts.append(self.scanner.typed[start : self.scanner.place])
         repeat, amount, test, label = parts
-        return Outline(repeat, amount, test, label.rstrip(), self.scanner.typed[self.scanner.place :])
+        return Outline(repeat, amount, test, f" {label.strip()}".rstrip(), self.scanner.typed[self.scanner.place :])
 
     def _repeats(self) -> int:
         match = self.scanner.take(_REPEAT)

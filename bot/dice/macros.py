@@ -29,10 +29,15 @@ _ONE_TERM = re.compile(r"(?i)[0-9]*d?[0-9%f]+(?:[a-wyz]+[0-9]+)*")
 
 @dataclass(frozen=True)
 class Saved:
-    """A macro. Its expression is valid and names no other."""
+    """A macro. Its expression names no other."""
 
     name: str
     expression: str
+
+    @property
+    def outline(self) -> Outline:
+        """Raises UserError if the expression is not valid, as one from a file may not be."""
+        return read_outline(Scanner(parse(self.expression).text))
 
 
 Lookup = Callable[[str], Saved | None]
@@ -73,7 +78,7 @@ def _expand_roll(text: str, lookup: Lookup, *, labelled: bool) -> str:
     if found is None:
         return _expand_amounts(text, lookup)[0]
     macro, after = found
-    saved = read_outline(Scanner(macro.expression))
+    saved = macro.outline
     amount = _bracketed(saved.amount) if _MULTIPLIED.match(after) else _sealed(saved.amount)
     text, typed = _expand_amounts(amount + after, lookup)
     if typed is None:
@@ -95,7 +100,7 @@ def _expand_amounts(text: str, lookup: Lookup) -> tuple[str, Outline | None]:
         if found is None or not before.rstrip().endswith(tuple("+-−–*×/÷(<=>≤≥")):
             return text, None
         macro, after = found
-        saved = read_outline(Scanner(macro.expression))
+        saved = macro.outline
         if saved.repeat or saved.test or saved.others:
             raise UserError(f"{macro.name} is more than one amount, so it cannot be part of a sum. Put it first.")
         text = f"{before}{_bracketed(saved.amount)}[{macro.name}]{after}"
