@@ -22,6 +22,10 @@ def settings_lines(game: Ruleset, *, open_numbers: bool) -> list[str]:
     return [f"**Game** {escape(game.book.title)}", f"**Enemies' numbers** {numbers}"]
 
 
+def bound_line(channel: int, campaign: str) -> str:
+    return f"<#{channel}> now plays {bold(campaign)}."
+
+
 def channels_line(channels: Sequence[int], *, is_default: bool) -> str:
     places = [listed((f"<#{channel}>" for channel in channels), _CHANNELS)] if channels else []
     places += ["every channel that has no other campaign"] if is_default else []

@@ -68,7 +68,7 @@ def may_title_open_stat(game: Ruleset, key: str) -> bool:
 def stat_columns(game: Ruleset, keys: Sequence[str], rows: Sequence[Row]) -> list[StatColumns]:
     """The columns that are stats in these rows. Where any name can be a stat, so is a column of mostly numbers."""
     found: dict[str, StatColumns] = {}
-    for key in (key for key in keys if not part_of(key)):
+    for key in (key for key in keys if not part_of(key) and any(is_filled(row, key) for row in rows)):
         held = declared_stat(game, key)
         if held is None and may_title_open_stat(game, key) and _holds_numbers(key, rows):
             held = Stat(name=stat_key(key), label=rows[0].titles[key]), "value"

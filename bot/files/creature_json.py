@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 
 from bot.errors import UserError
-from bot.files.limits import MAX_ROWS
+from bot.files.limits import MAX_CELL_LENGTH, MAX_ROWS
 from bot.game.book import spellings
 from bot.game.names import fold, new_name, pick, quoted, tidy, unknown
 from bot.game.ruleset import Ruleset
@@ -14,13 +14,12 @@ from bot.game.sheet import MAX_CONDITIONS, MAX_STAT, MAX_STATS, MAX_TRAITS, Cond
 from bot.rulesets import find_game
 
 FORMAT = 1
-KIND = "sheets"
 _LONGEST_NOTE = 200
 
 
 def dump_sheets(sheets: Sequence[tuple[str, Sheet]]) -> dict[str, object]:
     entries = [{"game": game, **sheet.model_dump(mode="json", exclude_defaults=True)} for game, sheet in sheets]
-    return {"format": FORMAT, "kind": KIND, "sheets": entries}
+    return {"format": FORMAT, "sheets": entries}
 
 
 def load_sheets(filename: str, document: object, game: Ruleset, *, per_game: bool) -> list[tuple[str, Sheet]]:
@@ -44,14 +43,14 @@ def checked_sheet(game: Ruleset, given: Sheet) -> Sheet:
     with _blame("lost"):
         _copy_losses(game, given, sheet)
     with _blame("traits"):
-        if len(given.traits) > MAX_TRAITS:
+        sheet.traits = game.read_traits(_short(", ".join(given.traits))) if given.traits else []
+        if len(sheet.traits) > MAX_TRAITS:
             raise UserError(f"A sheet holds at most {MAX_TRAITS} traits. Leave some out.")
-        game.edit_sheet(sheet, None, ", ".join(given.traits) or None)
     for weapon in sorted(given.weapons.values(), key=lambda weapon: weapon.position):
         with _blame(f"weapon {quoted(weapon.name)}"):
             if fold(weapon.name) in sheet.weapons:
                 raise UserError("Another weapon has the same name. Rename one of them.")
-            made = game.arm(sheet, weapon.name, weapon.properties)
+            made = sheet.arm(new_name(weapon.name, "weapon name"), game.read_weapon(_short(weapon.properties)))
             made.position, made.used = _within(weapon.position, "position"), _within(weapon.used, "used")
     with _blame("conditions"):
         if len(given.conditions) > MAX_CONDITIONS:
@@ -70,14 +69,14 @@ def _blame(place: str) -> Iterator[None]:
 
 
 def _entries(filename: str, document: object) -> list[object]:
-    entries = document.get("sheets") if isinstance(document, dict) and document.get("kind") == KIND else None
+    entries = document.get("sheets") if isinstance(document, dict) else None
     if not isinstance(document, dict) or not isinstance(entries, list):
         raise UserError(
             f"{filename} did not come from /character export or /bestiary export. "
             "A whole campaign goes in with /campaign import."
         )
     if document.get("format") not in (FORMAT, str(FORMAT)):
-        raise UserError(f"{filename} is not in format {FORMAT}, which this version reads. Is it from a newer bot?")
+        raise UserError(f"{filename} is not in format {FORMAT}, the one that this bot reads. Export it again.")
     if not 0 < len(entries) <= MAX_ROWS:
         raise UserError(f"{filename} has {len(entries):,} sheets. A file needs from 1 to {MAX_ROWS:,}.")
     return entries
@@ -127,6 +126,13 @@ def _condition(game: Ruleset, given: Condition) -> Condition:
     value = given.value and _within(given.value, f"The value of {name}", -MAX_STAT)
     expiry = given.expiry and given.expiry.model_copy(update={"of": None, "left": _within(given.expiry.left, "left")})
     return Condition(name=name, value=value, expiry=expiry, note=note)
+
+
+def _short(line: str) -> str:
+    """A stored line is properly spelled, which can make it longer than anyone may type."""
+    if len(line) > MAX_CELL_LENGTH:
+        raise UserError(f"That line is too long. Keep it to {MAX_CELL_LENGTH:,} characters.")
+    return line
 
 
 def _within(number: int, what: str, least: int = 0) -> int:

@@ -1,5 +1,6 @@
 """Creatures as the rows of a spreadsheet."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -18,7 +19,6 @@ from bot.files.delimited import write_csv
 from bot.files.grid import Grid, Row, read_grid
 from bot.files.header import NoHeader
 from bot.files.numbers import whole_number
-from bot.files.text import plain
 from bot.game.arms import arm_all, weapon_lines
 from bot.game.book import Stat
 from bot.game.names import fold, unknown
@@ -28,6 +28,7 @@ from bot.rulesets import find_game, games, ruleset
 
 # With a name, a game, traits, the other stats and 25 weapons, this stays within the columns that a file may have.
 _MOST_STAT_COLUMNS = 70
+_OUT_OF = re.compile(r"([^/]*\d) ?/ ?([^/]+)")
 
 
 def read_rows(
@@ -48,15 +49,10 @@ def read_rows(
             raise row.error(parts["name"][0], f"{sheet.name} is also in row {first}. Rename or delete one of them.")
         sheets.append((key, sheet))
 
-    read = {one: {key for held in found for key in held.keys.values()} for one, found in columns.items()}
-
-    def used(key: str) -> bool:
-        dropped = (is_filled(row, key) for one, rows in by_game.items() if key not in read[one] for row in rows)
-        return any(key in keys for keys in parts.values()) or (
-            any(key in keys for keys in read.values()) and not any(dropped)
-        )
-
-    return sheets, list(grid.ignored(used))
+    unused = {key for one, rows in by_game.items() for key in _unread(grid, rows, columns[one])}
+    unused |= {key for key in grid.keys if not _is_title(key) and not any(is_filled(row, key) for row in grid.rows)}
+    unused -= {key for keys in parts.values() for key in keys}
+    return sheets, list(grid.ignored(lambda key: key not in unused))
 
 
 def write_rows(sheets: Sequence[tuple[str, Sheet]]) -> bytes:
@@ -95,6 +91,12 @@ def _grid(filename: str, data: bytes) -> tuple[Grid, dict[Part, list[str]]]:
 
 def _is_title(key: str) -> bool:
     return bool(part_of(key)) or any(declared_stat(game, key) for game in games().values())
+
+
+def _unread(grid: Grid, rows: Sequence[Row], stats: Sequence[StatColumns]) -> list[str]:
+    """The columns that hold something in these rows, and are none of their stats."""
+    read = {key for columns in stats for key in columns.keys.values()}
+    return [key for key in grid.keys if key not in read and any(is_filled(row, key) for row in rows)]
 
 
 def _game_of(row: Row, keys: Sequence[str], default: Ruleset) -> Ruleset:
@@ -136,7 +138,8 @@ def _write_stat(game: Ruleset, sheet: Sheet, row: Row, columns: StatColumns) -> 
     numbers = []
     for key, text in _filled(row, keys):
         with row.blame(key):
-            halves = plain(text).split("/") if columns.stat.kind == "pool" else [text]
+            pair = _OUT_OF.fullmatch(text) if columns.stat.kind == "pool" else None
+            halves = pair.groups() if pair else (text,)
             numbers += [_word(columns.stat, text)] if columns.stat.words else [_number(row, half) for half in halves]
     if len(numbers) > 2 and len(set(numbers[1:])) > 1:
         raise row.error(keys[-1], f"{columns.stat.label} has two maximums. Give only what is left, and the maximum.")

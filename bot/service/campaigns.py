@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from bot.embeds.campaigns import campaign_card, changed_card, channels_line, gms_line, house_rule_lines, settings_lines
+from bot.embeds.campaigns import (
+    bound_line,
+    campaign_card,
+    changed_card,
+    channels_line,
+    gms_line,
+    house_rule_lines,
+    settings_lines,
+)
 from bot.errors import UserError
 from bot.game.names import fold, new_name, pick, quoted
 from bot.rulesets import find_game, games, ruleset
@@ -37,11 +45,18 @@ async def create(rules: RulesService, caller: Caller, name: str, game: str | Non
     return await _bound(rules, caller, new, f"{here.name} is kept as it was; /campaign use goes back to it.")
 
 
-async def use(rules: RulesService, caller: Caller, name: str) -> Reply:
-    """Bind this channel. That takes it from one campaign and shows it another, so it needs a say in both."""
+async def use(rules: RulesService, caller: Caller, name: str, channel: int | None = None) -> Reply:
+    """Bind this channel, or another.
+
+    That takes a channel from one campaign and shows it another, so it needs a say in both. Whoever can only name a
+    channel may be shut out of it, so binding one from elsewhere needs Manage Server.
+    """
+    if channel not in (None, caller.channel, caller.parent) and not caller.manages_server:
+        raise UserError("Binding another channel needs Manage Server. Use this command in that channel instead.")
+    caller = replace(caller, channel=channel, parent=None) if channel else caller
     server = await rules.directory.server(caller.guild)
     wanted = pick(name, {one.name: one for one in server.campaigns.values()}, "campaign")
-    _require_authority(server.campaign_of(caller), caller, "move this channel to another campaign")
+    _require_authority(server.campaign_of(caller), caller, "move the channel to another campaign")
     _require_authority(wanted, caller, "bring it into a channel")
     async with rules.directory.change(caller.guild, caller.claim) as tx:
         await campaigns.bind(tx, wanted, caller.channel)
@@ -158,5 +173,6 @@ async def _bound(rules: RulesService, caller: Caller, campaign: Campaign, *notes
     running = await rules.stage.running(caller.guild, caller.channel)
     if running and running.campaign != campaign.id:
         notes += ("The fight running here stays with the campaign that it began in.",)
-    title = f"This {'thread' if caller.parent else 'channel'} now plays {campaign.name}"
-    return announce(changed_card(title, _summary(campaign), notes))
+    return announce(
+        changed_card(campaign.name, [bound_line(caller.channel, campaign.name), *_summary(campaign)], notes)
+    )

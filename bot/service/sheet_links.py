@@ -60,6 +60,7 @@ async def meet_arrivals(database: Database, scene: Scene) -> list[Character]:
     for character, sheet in free:
         combatant = arrivals.pop(character.id)
         kept = _sheet_of(scene, combatant)
+        combatant.player = character.player
         combatant.stats, combatant.lost, combatant.traits = sheet.stats, sheet.lost, sheet.traits
         if kept.weapons != sheet.weapons:
             combatant.weapons = sheet.weapons
