@@ -1,7 +1,6 @@
 """Attacks, acts, checks, saves, spells and rests: whatever a combatant does by the game's rules."""
 
 import asyncio
-from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -158,7 +157,7 @@ async def _perform(rules: RulesService, scene: Scene, order: Order) -> Deed:
 
 
 def _action_of(ruleset: Ruleset, order: Order) -> tuple[str, Order]:
-    """The action's name in the ruleset. Words after an act's name become the order's subject."""
+    """The action's name in the ruleset. What follows an act's name becomes the order's amount or subject."""
     if order.verb != "act":
         if order.verb not in ruleset.actions:
             others = ", ".join(f"/{verb}" for verb in VERBS if verb in ruleset.actions and verb != "odds")
@@ -172,11 +171,10 @@ def _action_of(ruleset: Ruleset, order: Order) -> tuple[str, Order]:
     if not names:
         return pick(typed, acts, f"action in {ruleset.book.title}").name, order
     name = max(names, key=len)
-    order = order.model_copy(update={"subject": order.subject or typed[len(name) :].strip()})
-    if order.amount is None and order.subject:
-        with suppress(UserError):
-            order.amount = read_number(order.subject, name)
-    return acts[name].name, order
+    words = typed[len(name) :].strip()
+    is_amount = order.amount is None and words.isascii() and words.isdigit()
+    added = {"amount": read_number(words, name)} if is_amount else {"subject": order.subject or words}
+    return acts[name].name, order.model_copy(update=added)
 
 
 def _requests(scene: Scene, order: Order) -> list[Request]:

@@ -1,0 +1,52 @@
+import pytest
+
+from bot.errors import UserError
+from bot.game.names import MAX_NAME, new_name, pick, suggest
+
+PEOPLE = {name: name for name in ("Dan", "Daniel", "D'Arcy", "Zoë", "Marguerite")}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("dan", "Dan"),
+        ("dani", "Daniel"),
+        ("D’Arcy", "D'Arcy"),
+        ("darcy", "D'Arcy"),
+        (" ZOE ", "Zoë"),
+        ("m", "Marguerite"),
+    ],
+)
+def test_a_name_is_found_however_it_is_typed(typed, meant):
+    assert pick(typed, PEOPLE, "person") == meant
+
+
+def test_an_ambiguity_lists_the_candidates():
+    with pytest.raises(UserError, match="could be Dan, Daniel, D'Arcy"):
+        pick("da", PEOPLE, "person")
+
+
+def test_a_typo_is_refused_with_the_nearest_spelling():
+    with pytest.raises(UserError, match="Did you mean Marguerite"):
+        pick("Margerite", PEOPLE, "person")
+
+
+def test_two_spellings_of_one_thing_are_no_ambiguity():
+    thing = object()
+    assert pick("stu", {"stun": thing, "stunned": thing}, "condition") is thing
+
+
+@pytest.mark.parametrize("name", ["", " ", "'", "a, b", "a; b", "x" * (MAX_NAME + 1)])
+def test_a_name_that_could_not_be_typed_again_is_refused(name):
+    with pytest.raises(UserError):
+        new_name(name)
+
+
+def test_a_new_name_is_one_printable_line():
+    assert new_name("  Old\nTom\x00 ") == "Old Tom"
+    assert len(new_name("x" * MAX_NAME)) == MAX_NAME
+
+
+def test_suggestions_that_start_so_come_first():
+    assert suggest("ar", ["D'Arcy", "Arno", "Dan"]) == ["Arno", "D'Arcy"]
+    assert suggest("Margerite", PEOPLE) == ["Marguerite"]
