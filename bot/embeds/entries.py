@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from discord import Embed
 
 from bot.embeds.text import Tone, bold, card, code, escape
-from bot.game.book import ActRule, Entry, HouseRule
+from bot.game.book import ActRule, Entry, HouseRule, spellings
 from bot.game.names import listed, quoted
 from bot.game.ruleset import Ruleset
 
@@ -55,6 +55,12 @@ def nothing_card(query: str, where: str, near: Sequence[Entry]) -> Embed:
 def kinds(kind: str) -> str:
     """A kind of entry in the plural."""
     return f"{kind[:-1]}ies" if kind.endswith("y") else f"{kind}s"
+
+
+def weapon_rule(game: Ruleset) -> str:
+    """What a game's topic on weapons says, if it has one."""
+    topic = spellings(game.topics.values()).get("weapons")
+    return topic.text if topic else ""
 
 
 def _particulars(entry: Entry) -> str:

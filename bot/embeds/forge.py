@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from discord import Embed
 
+from bot.embeds.entries import weapon_rule
 from bot.embeds.text import Tone, card, clip, code, escape, fit, signed
 from bot.game.facts import Appraisal
 from bot.game.ruleset import Ruleset
@@ -24,10 +25,10 @@ def appraisal_card(game: Ruleset, appraisal: Appraisal, *, playable: bool) -> Em
     return card(f"Forged: total modifier {signed(appraisal.total)}", lines, tone=tone, footer=game.book.title)
 
 
-def primer_card(game: Ruleset, rule: str, example: Appraisal) -> Embed:
-    """How a game's weapons are written: its `rule`, and a priced example."""
+def primer_card(game: Ruleset, example: Appraisal) -> Embed:
+    """How a game's weapons are written: its rule, and a priced example."""
     lines = [
-        escape(rule),
+        escape(weapon_rule(game)),
         "",
         "Write the lines with commas between them, and `x3` after one that stacks. Each is suggested as you type.",
         code(f"/weapon forge properties:{example.properties}"),

@@ -9,7 +9,6 @@ from bot.game.ruleset import Ruleset
 from bot.game.sheet import MAX_LINE
 from bot.service import weapons
 from bot.service.caller import Caller, Press
-from bot.service.lookup import index_of
 from bot.service.reply import Button, Field, Form, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.store import stash
@@ -20,9 +19,8 @@ async def appraise(rules: RulesService, caller: Caller, properties: str | None) 
     game = await rules.game(caller)
     if not properties or not split_list(properties):
         example = game.appraise(game.book.examples.weapon)
-        rule = " ".join(hit.entry.text for hit in index_of(game).search("weapons")[:1])
         await _keep(rules, caller, example.properties)
-        return tell(primer_card(game, rule, example), Button("Edit the example", "forge-edit", (caller.stamp,)))
+        return tell(primer_card(game, example), Button("Edit the example", "forge-edit", (caller.stamp,)))
     if len(properties) > MAX_LINE:
         raise UserError(f"That line is too long. Keep it to {MAX_LINE:,} characters.")
     appraisal = game.appraise(properties)

@@ -85,7 +85,7 @@ async def look_up(rules: RulesService, caller: Caller, query: str | None, game: 
     if not found:
         near = index_of(home).near(query)[:_MOST_NEAR]
         card = nothing_card(query, "any game" if others else home.book.title, near)
-        return tell(card, *_menu("Did you mean…", "near", [Found(home, e) for e in near], home), _browse(home))
+        return tell(card, *_menu("Did you mean…", "near", [Found(home, e) for e in near], home), browse_button(home))
     best = found[0]
     guessed = f"The closest match to {quoted(query)}." if best.match is Match.GUESS else ""
     return await _show(rules, caller, best, guessed, found[1:])
@@ -109,6 +109,10 @@ async def browse(rules: RulesService, caller: Caller, press: Press) -> Reply:
     return replace(_contents(find_game(key), kind, int(number)), replace=True)
 
 
+def browse_button(game: Ruleset, text: str = "Browse") -> Button:
+    return Button(text, "rules-browse", (game.book.key, "", 0))
+
+
 async def _scope(rules: RulesService, caller: Caller, game: str | None) -> tuple[Ruleset, list[Ruleset]]:
     """The game to search first, and those to fall back on. Naming a game keeps the search to it."""
     if game:
@@ -122,7 +126,7 @@ async def _show(
 ) -> Reply:
     others = _menu("Other matches", "other", runners_up, found.game)
     sharing = Button("Share", "rules-share", (found.address, caller.stamp), "primary")
-    return tell(await _card(rules, caller, found, note), *_related(found), *others, sharing, _browse(found.game))
+    return tell(await _card(rules, caller, found, note), *_related(found), *others, sharing, browse_button(found.game))
 
 
 async def _card(rules: RulesService, caller: Caller, found: Found, note: str = "") -> Embed:
@@ -183,7 +187,3 @@ def _menu(placeholder: str, name: str, offered: Sequence[Found], home: Ruleset) 
         for one in offered[:MAX_OPTIONS]
     ]
     return [Menu(placeholder, "rules-open", (name,), options)] if options else []
-
-
-def _browse(game: Ruleset) -> Button:
-    return Button("Browse", "rules-browse", (game.book.key, "", 0))

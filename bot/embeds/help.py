@@ -1,0 +1,248 @@
+"""The pages of `/help`. Each is written for one game, with examples from its book."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from discord import Embed
+
+from bot.embeds.entries import weapon_rule
+from bot.embeds.text import card, code, escape
+from bot.game.book import Stat
+from bot.game.ruleset import Ruleset
+
+_FOE = "Bandit"
+
+
+@dataclass(frozen=True)
+class Topic:
+    """`write` yields the page's markdown. People may also ask for it by its `aliases`."""
+
+    name: str
+    summary: str
+    aliases: tuple[str, ...]
+    write: Callable[[Ruleset], Iterable[str]]
+
+
+def help_card(game: Ruleset, topic: Topic) -> Embed:
+    return card(topic.name.capitalize(), topic.write(game), footer=f"Examples are for {game.book.title}")
+
+
+def _first_fight(game: Ruleset) -> Iterator[str]:
+    examples = game.book.examples
+    yield "**1.** Start a fight. That makes you its GM."
+    yield code(f"/encounter start game:{game.book.key}")
+    yield "**2.** Add a foe."
+    yield code(f"/init add name:{_FOE} stats:{examples.stats} weapon:{examples.weapon}")
+    yield "**3.** Each player taps **Join** and picks a ready-made character."
+    yield "**4.** Begin round 1."
+    yield "`/init next`"
+    yield "**5.** Tap **Attack** on the card, or type it."
+    yield code(f"/attack target:{_FOE}")
+    yield "The card's green button moves the fight on."
+    yield "**6.** Take back any mistake with `/undo`, and finish with `/encounter end`"
+    yield ""
+    yield "`/roll` and `/rules` work at any time."
+
+
+def _turn(game: Ruleset) -> Iterator[str]:
+    examples = game.book.examples
+    yield "The card's buttons play a whole turn, and reactions appear as buttons on the hit. Typing gives you more:"
+    yield f"`/attack target:{_FOE} bonus:1d4` rolls, damages and inflicts. `target` also takes `Goblin 1-4`."
+    yield f"{_act_example(game)} takes the game's other actions."
+    if examples.cast:
+        spell, _, words = examples.cast.partition(", ")
+        yield f"`/cast spell:{spell} target:{_FOE}{f' situation:{words}' if words else ''}` casts a spell."
+    if examples.skill:
+        yield f"`/check skill:{examples.skill}` rolls a skill, with a `difficulty` or `against` someone."
+    if examples.save:
+        yield f"`/save kind:{examples.save}` rolls a saving throw."
+    yield "`/status` shows your health, conditions and sheet."
+    yield "`/init next` moves the fight on."
+    yield ""
+    yield "If a rule objects, only you see it, nothing is rolled, and **Do it anyway** overrules it."
+
+
+def _running(game: Ruleset) -> Iterator[str]:
+    yield "The pinned tracker keeps the order. You may act for anyone with `who`."
+    yield f"`/attack who:{_FOE} target:party odds:True` gives the chances without rolling."
+    yield f"`/damage target:{_FOE} amount:1d6` and `/heal target:{_FOE} amount:5` need no attack."
+    yield f"`/condition add target:{_FOE} condition:{game.book.examples.condition} rounds:2` ends by itself."
+    yield f"`/init edit name:{_FOE} away:True` skips its turns; `controller` hands it to a player."
+    yield "`/init round` runs on to the next round."
+    yield "`/encounter show` is your own view, with every number."
+    yield f"`/init remove name:{_FOE}` takes someone out."
+    yield "`/encounter end` posts a summary."
+    if game.book.rests:
+        yield f"`/rest kind:{game.book.rests[0]} who:party` recovers afterwards."
+
+
+def _hordes(game: Ruleset) -> Iterator[str]:
+    examples = game.book.examples
+    yield "Eight armed goblins who share one turn:"
+    yield code(f"/init add name:Goblin count:8 group:yes stats:{examples.stats} weapon:{examples.weapon}")
+    yield "`/attack who:Goblins target:party` attacks with them all."
+    yield "Add `save:True` to keep a creature in the `/bestiary`; from then on its name is enough."
+    yield ""
+    yield "`/init add name:Assassin hidden:True` stays out of the players' sight until you tap **Reveal**."
+    yield "Players see an enemy's health as a word. `/campaign settings open_numbers:True` shows them the numbers."
+    yield ""
+    yield "`/encounter prepare name:Ambush` drafts a fight in private."
+    yield "`/init add name:Wolf prepared:Ambush` fills it, and `/encounter start prepared:Ambush` plays it."
+
+
+def _characters(game: Ruleset) -> Iterator[str]:
+    yield "A character keeps its damage, weapons, XP and loot between fights."
+    yield code(f"/character create name:Wren stats:{game.book.examples.stats}")
+    yield "Give only a name for a form, or start from a `ready_made` one."
+    yield code(f"/weapon add name:Heirloom properties:{game.book.examples.weapon}")
+    yield "`/character show` reads the sheet, and `/character edit` changes it."
+    yield "`/character use name:Wren` chooses whom your commands mean."
+    yield "`/init join` brings that character into a fight."
+
+
+def _dice(game: Ruleset) -> Iterator[str]:
+    yield "`/roll dice:3d6+2 label:Climb` rolls and shows every die."
+    yield "`4d6kh3` keeps the highest three, and `2d6!` explodes."
+    yield "`1d20+5 adv` rolls twice and takes the better."
+    yield "`3d6<=12` succeeds or fails."
+    yield "`1d20 to hit; 1d8` is two rolls, and `3#2d6` is three."
+    yield f"`1d6+@{next(iter(game.stats.declared))}` adds a stat of your character."
+    yield ""
+    yield "`/roll dice:1d20 visibility:gm` is for you and the GM; `blind` is for the GM alone."
+    yield "`/odds dice:3d6+2 difficulty:14` charts the chances."
+    yield "`/macro save name:fireball dice:8d6` lets you `/roll dice:fireball`"
+
+
+def _undo(game: Ruleset) -> Iterator[str]:
+    yield "`/undo`, or the **Undo** button, takes back the latest action: its damage, conditions and cost."
+    yield "`/redo` puts it back with the same dice."
+    yield "A player may undo their own action while it is the latest."
+    yield "A GM may pick an earlier one with `/undo action:` and keep what came after."
+    yield "`/loot reverse` takes back XP or loot."
+    yield ""
+    yield "Everyone sees an undo, so nobody rerolls unseen. A command that is refused changes nothing."
+
+
+def _campaign(game: Ruleset) -> Iterator[str]:
+    yield "Every server starts with a campaign. `/campaign show` describes this channel's."
+    yield "`/campaign gm user:` names a GM. Until then, anyone with Manage Server is one."
+    yield "`/campaign settings game:` changes the game."
+    if rule := next(iter(game.house_rules.values()), None):
+        value = next((value for value in rule.values if value != rule.default), rule.default)
+        yield f"`/campaign houserule rule:{rule.name} value:{value}` sets a house rule."
+    yield ""
+    yield "`/xp award amount:300` and `/loot add gold:120` reward the party; `/loot split` shares the purse out."
+    yield "`/note add text:The mayor lied` keeps a note."
+    yield "`/session end` posts a recap of the evening."
+    yield ""
+    yield "`/campaign create name:Westmarch` starts another, and `/campaign use name:Westmarch` plays it elsewhere."
+
+
+def _files(game: Ruleset) -> Iterator[str]:
+    yield "`/table import name:Weather file:` loads a CSV, TSV or XLSX with a Roll column of bands such as 1-3."
+    yield "`/table roll name:Weather` rolls on it."
+    yield "`/character export` and `/character import file:` move sheets in and out."
+    yield "`/encounter export` downloads the fight as you can see it."
+    yield "`/campaign export` downloads a whole campaign, and `/campaign import file:` brings one back."
+    yield "`/privacy show` says what is kept about you, and `/privacy delete` erases it."
+
+
+def _sheet(game: Ruleset) -> Iterator[str]:
+    examples = game.book.examples
+    yield f"**Stats** {', '.join(map(_stat, game.stats.declared.values()))}"
+    if game.book.open_stats:
+        yield "Any other name with a number is kept too."
+    yield "Write them in any order, and leave out what you do not need:"
+    yield code(f"/character create name:Wren stats:{examples.stats}")
+    if pool := next((name for name, stat in game.stats.declared.items() if stat.kind == "pool"), None):
+        yield f"`{pool}=8` sets the maximum, and `{pool}=5/8` also what is left."
+    if examples.traits:
+        yield from ("", "**Traits** are words with commas between them:")
+        yield code(f"/character edit traits:{examples.traits}")
+    yield from ("", f"**Ready-made characters** {escape(', '.join(game.characters))}")
+    yield f"**Ready-made foes** {escape(', '.join(game.foes))}"
+
+
+def _weapons(game: Ruleset) -> Iterator[str]:
+    yield from (escape(weapon_rule(game)), "")
+    yield code(f"/weapon add name:Heirloom properties:{game.book.examples.weapon}")
+    if game.properties:
+        yield f"**Words** {_codes(term.example or name for name, term in game.properties.items())}"
+    if any(entry.modifier for entry in game.entries):
+        yield "`/weapon forge` prices a line, and `/rules query:` explains any of its words."
+    yield f"With no weapon, an attack is {code(game.book.unarmed)}."
+    yield "`/weapon list` shows what you carry."
+
+
+def _situations(game: Ruleset) -> Iterator[str]:
+    yield "There is no map, so you tell the bot how things stand."
+    if game.situations:
+        yield code(f"/attack target:{_FOE} situation:{game.book.examples.situation}")
+        yield f"**Situations** {_codes(term.example or name for name, term in game.situations.items())}"
+    yield "`bonus` and `damage_bonus` take a number or dice for anything that has no word."
+    yield from ("", code(f"/condition add target:{_FOE} condition:{game.book.examples.condition}"))
+    if game.conditions:
+        yield f"**Conditions** {escape(', '.join(sorted(game.conditions)))}"
+    if game.book.open_conditions:
+        yield "Any other word becomes a label, whose effect is the GM's call."
+
+
+def _acts(game: Ruleset) -> Iterator[str]:
+    yield f"Tap **Act** on the card, or type {_act_example(game)}. By cost:"
+    by_cost: dict[str, list[str]] = {}
+    for name, act in game.acts.items():
+        by_cost.setdefault(act.cost or "nothing", []).append(name)
+    yield from (
+        f"**{escape(cost[0].upper() + cost[1:])}** {escape(', '.join(names))}" for cost, names in by_cost.items()
+    )
+    yield from ("", f"`/rules query:{game.book.examples.act}` explains one.")
+
+
+def _act_example(game: Ruleset) -> str:
+    act, values = game.acts[game.book.examples.act], {"target": _FOE, "amount": "10", "weapon": "Unarmed"}
+    return code(" ".join([f"/act action:{act.name}", *(f"{option}:{values[option]}" for option in act.needs)]))
+
+
+def _stat(stat: Stat) -> str:
+    return code(stat.name) + (f" ({escape(', '.join(stat.words))})" if stat.words else "")
+
+
+def _codes(words: Iterable[str]) -> str:
+    return ", ".join(map(code, words))
+
+
+TOPICS = (
+    Topic("your first fight", "From nothing to a first hit", ("first fight", "start", "join"), _first_fight),
+    Topic(
+        "playing a turn",
+        "Attacks, spells and checks",
+        ("turn", "attack", "cast", "spells", "check", "save", "status"),
+        _turn,
+    ),
+    Topic(
+        "running a fight",
+        "For the GM: damage, conditions and the order",
+        ("gm", "encounter", "init", "initiative", "damage", "heal", "rest", "tracker"),
+        _running,
+    ),
+    Topic(
+        "hordes and secrets",
+        "Groups, hidden foes and prepared fights",
+        ("secrets", "groups", "hidden", "prepare", "bestiary"),
+        _hordes,
+    ),
+    Topic("characters", "Making, changing and choosing one", (), _characters),
+    Topic("dice", "Rolls, odds and macros", ("roll", "odds", "macros"), _dice),
+    Topic("undo", "Taking back a mistake", ("redo", "mistakes"), _undo),
+    Topic(
+        "campaign",
+        "GMs, house rules, XP, loot and recaps",
+        ("game", "house rules", "xp", "loot", "session", "notes"),
+        _campaign,
+    ),
+    Topic("files", "Tables, imports, exports and privacy", ("tables", "import", "export", "privacy"), _files),
+    Topic("sheet", "This game's stats and traits", ("stats", "traits"), _sheet),
+    Topic("weapons", "How this game's weapons are written", ("properties", "forge"), _weapons),
+    Topic("situations", "This game's situations and conditions", ("conditions",), _situations),
+    Topic("acts", "This game's other actions", ("act", "actions", "reactions"), _acts),
+)
