@@ -36,7 +36,7 @@ def milliseconds(ask: Ask, typed: str, home: Ruleset) -> float:
     return min(times)
 
 
-def main() -> None:
+def main() -> int:
     games()
     start = time.perf_counter()
     lookup.prepare()
@@ -51,7 +51,8 @@ def main() -> None:
         print(f"{key:12}{len(game.entries):8}{median:14.2f} ms{max(suggesting):8.2f}{searching:15.2f}")
     verdict = "met" if slowest < TARGET_MILLISECONDS else "MISSED"
     print(f"\nSlowest suggestion {slowest:.2f} ms: the target of {TARGET_MILLISECONDS} ms is {verdict}.")
+    return int(slowest >= TARGET_MILLISECONDS)
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())
