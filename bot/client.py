@@ -20,6 +20,7 @@ from bot.store.urls import driver_url
 from cogs.answering import report
 from cogs.area import Area
 from cogs.gate import Gate
+from cogs.housekeeping import Housekeeping
 from cogs.router import Router
 from cogs.trackers import Trackers
 
@@ -62,7 +63,7 @@ class FirstStrike(commands.AutoShardedBot):
         for module in pkgutil.iter_modules(cogs.__path__):
             import_module(f"cogs.{module.name}")
         areas = [area(self.rules) for area in Area.__subclasses__()]
-        for cog in (*areas, Router(self.rules, self.gate, areas), Trackers(self.rules)):
+        for cog in (*areas, Router(self.rules, self.gate, areas), Trackers(self.rules), Housekeeping(self.rules, self)):
             await self.add_cog(cog)
 
     async def login(self, token: str) -> None:

@@ -1,13 +1,18 @@
 """/campaign."""
 
-from discord import Interaction, Role, User, app_commands
+from collections.abc import Mapping
+from typing import ClassVar
 
-from bot.service import campaigns, house_rules, suggestions
+from discord import Attachment, ForumChannel, Interaction, Role, TextChannel, User, app_commands
+
+from bot.service import archive, campaigns, house_rules, suggestions
+from bot.service.rules_service import Handler
 from cogs.answering import answer
-from cogs.area import Area, caller_of, completing
+from cogs.area import Area, caller_of, completing, upload_of
 
 
 class Campaigns(Area):
+    controls: ClassVar[Mapping[str, Handler]] = {"campaigndelete": archive.confirm_delete, "keep": archive.keep}
     campaign = app_commands.Group(name="campaign", description="Campaigns, their GMs, settings and house rules.")
 
     @campaign.command()
@@ -23,13 +28,15 @@ class Campaigns(Area):
 
     @campaign.command()
     @completing(name=campaigns.suggest)
-    async def use(self, interaction: Interaction, name: str) -> None:
+    async def use(self, interaction: Interaction, name: str, channel: TextChannel | ForumChannel | None = None) -> None:
         """Play another of this server's campaigns in this channel and its threads (GM).
 
         Args:
             name: Which one
+            channel: Bind this channel or forum instead
         """
-        await answer(interaction, campaigns.use(self.rules, caller_of(interaction), name), public=True)
+        work = campaigns.use(self.rules, caller_of(interaction), name, channel.id if channel else None)
+        await answer(interaction, work, public=True)
 
     @campaign.command()
     async def show(self, interaction: Interaction) -> None:
@@ -82,3 +89,28 @@ class Campaigns(Area):
         await answer(
             interaction, house_rules.choose(self.rules, caller_of(interaction), rule, value, game), public=True
         )
+
+    @campaign.command()
+    async def export(self, interaction: Interaction) -> None:
+        """Download the whole campaign as a file that any server can import (GM)."""
+        await answer(interaction, archive.export_campaign(self.rules, caller_of(interaction)))
+
+    @campaign.command(name="import")
+    async def load(self, interaction: Interaction, file: Attachment, name: str | None = None) -> None:
+        """Add a campaign from its file, and play it in this channel (GM).
+
+        Args:
+            file: What /campaign export made
+            name: What to call it (default: its own name, numbered if that is taken)
+        """
+        await answer(interaction, archive.import_campaign(self.rules, caller_of(interaction), upload_of(file), name))
+
+    @campaign.command()
+    @completing(name=campaigns.suggest)
+    async def delete(self, interaction: Interaction, name: str | None = None) -> None:
+        """Delete a campaign and all that is in it. It asks first (GM).
+
+        Args:
+            name: Which one (default: this channel's)
+        """
+        await answer(interaction, archive.ask_delete(self.rules, caller_of(interaction), name))

@@ -1,0 +1,52 @@
+"""Deleting what is no longer to be kept: a campaign, a server that left, and what old buttons needed."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from sqlalchemy import delete, select, union
+
+from bot.store.campaigns import Campaign
+from bot.store.database import Tx
+from bot.store.schema import campaigns, claims, departures, stash
+
+
+async def delete_campaign(tx: Tx, campaign: Campaign) -> None:
+    await tx.execute(delete(campaigns).where(campaigns.c.guild_id == campaign.guild, campaigns.c.id == campaign.id))
+
+
+async def known_servers(tx: Tx) -> set[int]:
+    """Every server of which anything is kept."""
+    stashed = select(stash.c.guild_id).where(stash.c.guild_id.is_not(None))
+    return set(await tx.scalars(union(select(campaigns.c.guild_id), stashed)))
+
+
+async def departed(tx: Tx) -> dict[int, datetime]:
+    """When each server that removed the bot did so."""
+    return {row.guild_id: row.at for row in await tx.execute(select(departures))}
+
+
+async def depart(tx: Tx, guild: int, at: datetime) -> None:
+    await cancel(tx, [guild])
+    await tx.execute(departures.insert(), {"guild_id": guild, "at": at})
+
+
+async def cancel(tx: Tx, guilds: Collection[int]) -> None:
+    await tx.execute(delete(departures).where(departures.c.guild_id.in_(guilds)))
+
+
+async def purge(tx: Tx, guild: int, left_by: datetime) -> bool:
+    """Delete all of a server's data, provided that it left by that time and has not come back."""
+    due = await tx.execute(delete(departures).where(departures.c.guild_id == guild, departures.c.at <= left_by))
+    if due.rowcount:
+        await tx.execute(delete(campaigns).where(campaigns.c.guild_id == guild))
+        await tx.execute(delete(stash).where(stash.c.guild_id == guild))
+    return bool(due.rowcount)
+
+
+async def prune(tx: Tx, before: datetime, most: int) -> int:
+    """Delete up to `most` old claims and as many stashed payloads, and return how many rows went."""
+    gone = 0
+    for table, key in ((claims, claims.c.key), (stash, stash.c.stamp)):
+        old = select(key).where(table.c.at < before).limit(most)
+        gone += (await tx.execute(delete(table).where(key.in_(old)))).rowcount
+    return gone

@@ -1,0 +1,71 @@
+"""Noticing servers come and go, and the daily sweep."""
+
+import asyncio
+import logging
+from datetime import UTC, datetime
+
+import discord
+from discord.ext import commands, tasks
+
+from bot.errors import UserError
+from bot.service import housekeeping
+from bot.service.rules_service import RulesService
+
+log = logging.getLogger(__name__)
+
+
+class Housekeeping(commands.Cog):
+    """An outage is not a removal: discord.py reports it as `on_guild_unavailable`, and keeps the server in its list."""
+
+    def __init__(self, rules: RulesService, client: discord.AutoShardedClient) -> None:
+        self._rules, self._client = rules, client
+        self._heard_from: set[int] = set()
+
+    async def cog_unload(self) -> None:
+        if task := self._daily.get_task():
+            self._daily.cancel()
+            await asyncio.wait([task])
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        if self._daily.is_running():
+            await self._sweep()
+        else:
+            self._daily.start()
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await housekeeping.left(self._rules, guild.id)
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await housekeeping.returned(self._rules, guild.id)
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """A server can install the commands without the bot's user. It is in no list, but has not left while in use."""
+        guild = interaction.guild_id
+        if guild and interaction.is_guild_integration() and not self._is_present(guild):
+            self._heard_from.add(guild)
+
+    @tasks.loop(hours=24)
+    async def _daily(self) -> None:
+        await self._sweep()
+
+    async def _sweep(self) -> None:
+        try:
+            await housekeeping.sweep(self._rules, datetime.now(UTC), serves=self._serves, present=self._is_present)
+        except UserError as error:
+            log.warning("Housekeeping stopped, and will be tried again within a day: %s", error)
+        except Exception:
+            log.exception("Housekeeping failed, and will be tried again within a day")
+        else:
+            self._heard_from.clear()
+
+    def _serves(self, guild: int) -> bool:
+        """Whether the server is on a shard of this process that is connected, and so knows its servers."""
+        shard = self._client.get_shard((guild >> 22) % (self._client.shard_count or 1))
+        return shard is not None and not shard.is_closed()
+
+    def _is_present(self, guild: int) -> bool:
+        return guild in self._heard_from or self._client.get_guild(guild) is not None
