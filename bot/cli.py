@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     formatter = RedactingFormatter(())
     try:
         settings = load_settings()
-        target = passwords_in(driver_url(arguments.url)) if "url" in arguments else ()
+        target = passwords_in(driver_url(arguments.url, "The URL")) if "url" in arguments else ()
         formatter = RedactingFormatter([*settings.secrets, *target])
         start_logging(formatter, settings.log_level)
         arguments.command(settings, arguments)
@@ -99,8 +99,11 @@ def _playground(settings: Settings, arguments: argparse.Namespace) -> None:
     real = file_of(settings.database_url.get_secret_value())
     if real and real.resolve() == arguments.database.resolve():
         raise StartupError(f"{arguments.database} is the bot's own database: give the playground another --database.")
-    from bot.playground import play  # It imports the extra.
+    # On import the simulator builds a client of its own, which discord.py warns about.
+    logging.disable(logging.WARNING)
+    from bot.playground import play
 
+    logging.disable(logging.NOTSET)
     run_until_stopped(play(arguments.database, port=arguments.port, fresh=arguments.fresh))
 
 

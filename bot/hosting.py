@@ -4,7 +4,6 @@ import asyncio
 import logging
 from importlib import import_module
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import aiohttp
 import discord
@@ -29,6 +28,7 @@ PERMISSIONS = discord.Permissions(
 )
 # Docker kills a container ten seconds after asking it to stop.
 FINISH_WITHIN = 8.0
+_CONNECT_WITHIN = 30.0
 # What discord.py calls the tasks in which it runs commands, and listeners such as those of buttons and trackers.
 _IN_FLIGHT = ("CommandTree-invoker", "discord.py: on_")
 _REJECTED = "Discord rejected the token: reset it on the Bot page of your application, and put it in DISCORD_TOKEN."
@@ -51,6 +51,7 @@ async def serve(settings: Settings) -> None:
         database_url=database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids
     ) as bot:
         await _log_in(bot, settings.discord_token.get_secret_value(), own_gateway=bool(settings.discord_gateway_url))
+        await _reach(DiscordWebSocket.DEFAULT_GATEWAY)
         log.info("Logged in as %s. Invite it with %s", bot.user, invite_link(bot.application_id or 0))
         # The odds engine is slow to import, and the first /odds should not pay for that.
         warming = asyncio.create_task(asyncio.to_thread(import_module, "bot.dice.exact"))
@@ -84,11 +85,23 @@ async def _log_in(bot: FirstStrike, token: str, *, own_gateway: bool) -> None:
     except discord.LoginFailure as error:
         raise StartupError(_REJECTED) from error
     except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
-        reason = f"HTTP {error.status}" if isinstance(error, discord.HTTPException) else str(error) or "no answer"
-        raise StartupError(
-            f"Discord cannot be reached at {urlsplit(Route.BASE).hostname} ({reason}): "
-            "check the network, and DISCORD_API_URL if it is set."
-        ) from error
+        reason = f"HTTP {error.status}" if isinstance(error, discord.HTTPException) else str(error)
+        raise _unreachable(URL(Route.BASE), reason, "DISCORD_API_URL") from error
+
+
+async def _reach(gateway: URL) -> None:
+    """Fail now if nothing is there. discord.py would try for ever, logging a traceback every five seconds."""
+    try:
+        async with asyncio.timeout(_CONNECT_WITHIN):
+            _, writer = await asyncio.open_connection(gateway.host, gateway.port)
+    except OSError as error:
+        raise _unreachable(gateway, str(error), "DISCORD_GATEWAY_URL") from error
+    writer.close()
+
+
+def _unreachable(address: URL, reason: str, setting: str) -> StartupError:
+    advice = f"check the network, and {setting} if it is set"
+    return StartupError(f"Discord cannot be reached at {address.host} ({reason or 'no answer'}): {advice}.")
 
 
 async def _finish(bot: FirstStrike) -> None:

@@ -6,8 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import discord
-import simcord
-from simcord import ChannelHandle, Env, MemberActor
+from simcord import ChannelHandle, Env, MemberActor, SetupError
 
 from bot.client import create_bot
 from bot.errors import StartupError
@@ -33,17 +32,19 @@ async def play(database: Path, *, port: int, fresh: bool) -> None:
     if fresh:
         _forget(database)
     bot = create_bot(database_url=file_url(database))
+    env = Env(bot, settle_timeout=_PATIENCE)
+    table = _lay_table(env)
     async with AsyncExitStack() as stack:
         # The simulator never closes the bot.
         stack.push_async_callback(bot.rules.database.close)
-        env = await stack.enter_async_context(simcord.run(bot, check_errors=False, settle_timeout=_PATIENCE))
-        table = await _lay_table(env)
+        await env.start()
+        stack.push_async_callback(env.shutdown)
         resumed = await bot.rules.stage.running(table.server, table.channel.id) is not None
         suggestions = await (_resume(table) if resumed else _start_fight(table))
         preview = env.preview(table.channel, viewers=[table.gm, *table.players], layout="channel", port=port)
         try:
             await stack.enter_async_context(preview)
-        except (OSError, simcord.SetupError) as error:
+        except (OSError, SetupError) as error:
             raise StartupError(f"The playground cannot be served ({error}): try another --port.") from error
         print(
             f"\nThe playground is at {preview.url}\n",
@@ -65,20 +66,21 @@ def _forget(database: Path) -> None:
         raise StartupError(f"{database} cannot be removed ({error.strerror}): name another --database.") from error
 
 
-async def _lay_table(env: Env) -> Table:
+def _lay_table(env: Env) -> Table:
     """Make a server and people whose ids are the same on every start, unlike those of messages and interactions.
 
     The simulator draws ids from a clock that always starts at the same instant. So what the database must recognise
-    is made first, in a fixed order, and only then does the clock move to the present.
+    is made first, in a fixed order, and only then does the clock move to the present. All this comes before
+    the bot starts, which would otherwise live through the days between, and think that its server had removed it.
     """
-    await env.advance_time(1)
+    env.backend.advance_clock(1)
     env.backend.bot_user.name = "First Strike"
     guild = env.create_guild("Playground")
     channel = guild.create_text_channel("table", topic="Type / for the commands, or /help for a tour.")
     managers = guild.create_role("Game masters", permissions=discord.Permissions(manage_guild=True))
     gm = guild.add_member(env.create_user("GM"), roles=[managers])
     players = guild.add_member(env.create_user("Robin")), guild.add_member(env.create_user("Sam"))
-    await env.advance_time(max(0.0, (datetime.now(UTC) - env.now()).total_seconds()))
+    env.backend.advance_clock(max(0.0, (datetime.now(UTC) - env.now()).total_seconds()))
     return Table(guild.id, channel, gm, players)
 
 

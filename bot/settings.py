@@ -64,10 +64,7 @@ class Settings(BaseSettings):
     @field_validator("database_url")
     @classmethod
     def _database(cls, url: SecretStr) -> SecretStr:
-        try:
-            return SecretStr(driver_url(url.get_secret_value()))
-        except StartupError as error:
-            raise StartupError(str(error).replace("The database URL", "DATABASE_URL")) from None
+        return SecretStr(driver_url(url.get_secret_value()))
 
     @field_validator("shard_ids", mode="before")
     @classmethod

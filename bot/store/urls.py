@@ -14,7 +14,7 @@ _PASSWORD = re.compile(r"(?P<before>postgres[\w+]*://[^:/]*:)(?P<password>.*)(?P
 _FORMS = "write it as sqlite:///firststrike.db or postgresql://user:password@host/database"
 
 
-def driver_url(text: str) -> str:
+def driver_url(text: str, called: str = "DATABASE_URL") -> str:
     """The URL with the name of our driver in it, password included. Raises StartupError, never quoting the text."""
     # An @ in the password would otherwise make the rest of it a host name, which errors repeat.
     if match := _PASSWORD.fullmatch(text):
@@ -23,14 +23,14 @@ def driver_url(text: str) -> str:
         url = make_url(text)
         url = url.set(drivername=_DRIVERS[url.get_backend_name()])
     except (ArgumentError, KeyError, ValueError):
-        raise StartupError(f"The database URL cannot be read: {_FORMS}.") from None
+        raise StartupError(f"{called} cannot be read: {_FORMS}.") from None
+    if url.get_backend_name() == "sqlite" and (url.host or url.database in (None, "", ":memory:")):
+        raise StartupError(f"{called} names no file: {_FORMS}.")
     return (_sqlite(url) if url.get_backend_name() == "sqlite" else _postgres(url)).render_as_string(False)
 
 
 def _sqlite(url: URL) -> URL:
-    if url.host or not url.database or url.database == ":memory:":
-        raise StartupError(f"The database URL names no file: {_FORMS}.")
-    return url.set(database=str(Path(url.database).expanduser()))
+    return url.set(database=str(Path(url.database or "").expanduser()))
 
 
 def _postgres(url: URL) -> URL:
