@@ -3,7 +3,8 @@ BIN := .venv/bin
 READY := .venv/.ready
 # The dice benchmark's rival pins an old lark, so it stays out of the environment.
 RIVAL := .venv/rival
-BENCHMARKS := $(basename $(notdir $(shell grep -l '^if __name__' benchmarks/*.py)))
+# Every program there but the bare bot, which the load benchmark starts.
+BENCHMARKS := $(filter-out floor,$(basename $(notdir $(shell grep -l '^if __name__' benchmarks/*.py))))
 
 .PHONY: run test lint bench docs pins
 

@@ -113,6 +113,9 @@ def _upgrade(connection: Connection, url: str) -> None:
     head = ScriptDirectory.from_config(config).get_current_head()
     current = MigrationContext.configure(connection).get_current_revision()
     if current == head:
+        # Taking the lock does not prove that the database can be written to.
+        connection.exec_driver_sql("INSERT INTO alembic_version VALUES ('trial')")
+        connection.rollback()
         return
     if current:
         _check_known(current, url)

@@ -102,6 +102,21 @@ async def test_a_damaged_file_is_refused_as_it_is(sqlite_url, start):
     assert file.read_bytes() == data
 
 
+async def test_a_read_only_database_is_refused_even_with_nothing_to_migrate(database_url):
+    await migrate(database_url)
+    if file := file_of(database_url):
+        # Permissions would not stop root, but a write version above 2 in the file's header stops anyone.
+        data = file.read_bytes()
+        file.write_bytes(data[:18] + b"\3" + data[19:])
+    else:
+        async with own_connection(database_url) as connection:
+            name = make_url(database_url).database
+            await connection.exec_driver_sql(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+            await connection.commit()
+    with pytest.raises(StartupError, match=r"read-?only"):
+        await migrate(database_url)
+
+
 @pytest.mark.parametrize("change", [{"database": "no_such"}, {"username": "no_such"}, {"query": {"no_such": "1"}}])
 async def test_what_postgres_refuses_is_named(postgres_url, change):
     with pytest.raises(StartupError, match=r"cannot be used \([^<]*no_such"):
