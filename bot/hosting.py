@@ -1,6 +1,7 @@
 """The bot's life on Discord: connecting, serving, and leaving without dropping a command."""
 
 import asyncio
+import gc
 import logging
 from importlib import import_module
 from pathlib import Path
@@ -53,6 +54,7 @@ async def serve(settings: Settings) -> None:
         await _log_in(bot, settings.discord_token.get_secret_value(), own_gateway=bool(settings.discord_gateway_url))
         await _reach(DiscordWebSocket.DEFAULT_GATEWAY)
         log.info("Logged in as %s. Invite it with %s", bot.user, invite_link(bot.application_id or 0))
+        _calm_the_collector()
         # The odds engine is slow to import, and the first /odds should not pay for that.
         warming = asyncio.create_task(asyncio.to_thread(import_module, "bot.dice.exact"))
         try:
@@ -67,6 +69,16 @@ async def serve(settings: Settings) -> None:
 
 def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands"))
+
+
+def _calm_the_collector() -> None:
+    """Under load, Python's defaults spend a quarter of the time, in long pauses, on looking for cycles in vain.
+
+    What start-up made lasts for ever, and nearly all that a command makes is freed as it ends.
+    """
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 5)
 
 
 def _misnamed() -> bool:

@@ -24,8 +24,15 @@ Tx: TypeAlias = AsyncConnection
 
 # Seconds to wait before each attempt to learn what became of a commit that got no answer.
 INQUIRIES: Sequence[float] = (0, 0.5, 1, 2)
+# A connection past the pool's size would be opened for one use, which costs far more than waiting for another.
+_SQLITE: dict[str, Any] = {"pool_size": 5, "max_overflow": 0}
 # Left to itself, asyncpg waits for ever for a lock or a silent server. SQLite gives up on a lock after five seconds.
-_POSTGRES: dict[str, Any] = {"pool_pre_ping": True, "connect_args": {"timeout": 5, "command_timeout": 15}}
+_POSTGRES: dict[str, Any] = {
+    "pool_size": 10,
+    "max_overflow": 0,
+    "pool_pre_ping": True,
+    "connect_args": {"timeout": 5, "command_timeout": 15},
+}
 _CLAIM = claims.insert()
 _CLAIMED = select(claims.c.key).where(claims.c.key == bindparam("claim"))
 
@@ -50,7 +57,7 @@ class Database:
     def __init__(self, url: str) -> None:
         self._url = url
         self._sqlite = make_url(url).get_backend_name() == "sqlite"
-        self._engine = create_async_engine(url, hide_parameters=True, **({} if self._sqlite else _POSTGRES))
+        self._engine = create_async_engine(url, hide_parameters=True, **(_SQLITE if self._sqlite else _POSTGRES))
         # SQLite has one writer at a time, and waiting here is far quicker than its own busy loop.
         self._writer: AbstractAsyncContextManager[None] = Turnstile() if self._sqlite else nullcontext()
         self._shared = SharedCommits(self._transaction)
