@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.embeds.text import Tone, bold, escape, signed
-from bot.embeds.working import defence_text, lines_text, roll_text, stack_text
+from bot.embeds.working import crowd_name, defence_text, lines_text, roll_text, stack_text
 from bot.game.facts import Attack, Outcome, Verdict
 from bot.game.modifiers import Stack
-from bot.game.names import listed
+from bot.game.names import listed, spanned
 from bot.game.view import View
 
 UNSEEN = "Something"
@@ -56,7 +56,7 @@ def _single(view: View, attack: Attack, outcomes: list[Outcome]) -> tuple[str, l
         lines.append(f"{bold(outcome.target.name)}: {_result(outcome, versus if shared_roll else '')}")
         lines += [] if shared_roll else _compared(view, outcome, known)
         lines += [line for line in working if line not in shared]
-    targets = listed((outcome.target.name for outcome in outcomes), 2)
+    targets = listed(spanned(outcome.target.name for outcome in outcomes), 2)
     return f"{who} attacks {targets}{weapon}", lines + _effects(view, outcomes)
 
 
@@ -73,19 +73,20 @@ def _horde(view: View, seen: list[tuple[Attack, list[Outcome]]]) -> tuple[str, l
         )
         lines += [_brief(view, attack, outcome, named=common is None) for attack, outcome in aimed]
     hits = sum(outcome.verdict in _TONES for outcome in every)
-    who = listed(dict.fromkeys(a.attacker.name if view.sees(a.attacker) else UNSEEN for a, _ in seen), 1)
+    known = [attack.attacker for attack, _ in seen if view.sees(attack.attacker)]
+    who = crowd_name(known) if known else "Unseen foes"
     return f"{who} attack: {hits} of {len(every)} hit", lines + _effects(view, every)
 
 
 def _brief(view: View, attack: Attack, outcome: Outcome, *, named: bool) -> str:
     if not view.sees(attack.attacker):
         return f"{UNSEEN}: {_result(outcome)}"
-    text = escape(attack.attacker.name)
+    rolled = ""
     if roll := outcome.roll:
         added = stack_text(roll.stack) if named else signed(roll.stack.total)
-        text += f" {escape(roll.dice)} {added} = {roll.total}"
+        rolled = f"{escape(roll.dice)} {added} = {roll.total}, "
     working = "; ".join(lines_text(view, outcome.working, labelled=False))
-    return f"{text}: {bold(outcome.verdict)}" + (f", {working}" if working else "")
+    return f"{escape(attack.attacker.name)}: {rolled}{bold(outcome.verdict)}" + (f"\n↳ {working}" if working else "")
 
 
 def _result(outcome: Outcome, versus: str = "") -> str:

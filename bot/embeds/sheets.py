@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from discord import Embed
 
 from bot.embeds.text import bold, card, clip, escape, mention
-from bot.embeds.working import condition_text, conditions_text, health_text
+from bot.embeds.working import condition_text, conditions_text, health_lines
 from bot.game.encounter import Combatant
 from bot.game.ruleset import Ruleset
 from bot.game.sheet import Sheet
@@ -21,7 +21,7 @@ def sheet_lines(ruleset: Ruleset, sheet: Sheet) -> list[str]:
 
 def status_card(view: View, combatant: Combatant, actions_left: str) -> Embed:
     """A combatant's health and conditions, and its sheet if the audience may read that."""
-    lines = [health_text(view, combatant), *_condition_lines(view, combatant)]
+    lines = [*health_lines(view, [combatant]), *_condition_lines(view, combatant)]
     if view.reads(combatant):
         lines += sheet_lines(view.ruleset, combatant)
     people = (("Played by", combatant.player), ("Controlled by", combatant.controller))
@@ -65,6 +65,6 @@ def _condition_lines(view: View, bearer: Combatant) -> list[str]:
         sources = [source.name for source in view.encounter.among(condition.sources) if view.sees(source)]
         origin = f", from {escape(', '.join(sources))}" if sources else ""
         rule = view.ruleset.conditions.get(name)
-        effect = f": {escape(clip(rule.text, 160))}" if rule else ""
+        effect = f": {escape(clip(rule.text, 1500 // len(bearer.conditions)))}" if rule else ""
         lines.append(f"**{condition_text(condition)}**{clip(origin, 100)}{effect}")
     return lines

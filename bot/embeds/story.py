@@ -8,9 +8,9 @@ from discord import Embed
 from bot.embeds.attacks import Told, tell_attacks
 from bot.embeds.text import MAX_DESCRIPTION, Tone, bold, card, escape, fit
 from bot.embeds.working import (
-    conditions_text,
+    crowd_name,
     defence_text,
-    health_text,
+    health_lines,
     line_text,
     lines_text,
     roll_text,
@@ -18,7 +18,6 @@ from bot.embeds.working import (
 )
 from bot.game.encounter import Combatant
 from bot.game.facts import Attack, Chances, Check, Fact, Line
-from bot.game.names import listed
 from bot.game.view import View
 
 # A story and a turn card share one message's 6,000 characters.
@@ -46,7 +45,7 @@ def story(
             lines += told.lines
         elif attacks and fact in checks:
             lines += _check_lines(view, fact, headed=True)
-    aftermath = fit([health_text(view, combatant) for combatant in hurt if view.sees(combatant)], _AFTERMATH)
+    aftermath = fit(health_lines(view, hurt), _AFTERMATH)
     if not (lines or told.title or aftermath):
         return None
     body = fit(lines, most - len(aftermath) - 1)
@@ -59,14 +58,10 @@ def turn_card(view: View, actions_left: str) -> Embed:
     when = f"Round {view.encounter.round}" + (f", {stage}" if stage else "")
     if not up:
         return card(when, ["The GM has the table."] if view.encounter.turn else [], tone=Tone.QUIET)
-    lines = []
-    for combatant in up:
-        conditions = conditions_text(combatant)
-        lines.append(health_text(view, combatant) + (f" · {conditions}" if conditions else ""))
+    lines = health_lines(view, up, with_conditions=True)
     if any(combatant.hidden for combatant in up):
         lines.append("*Hidden from the players.*")
-    name = up[0].group if up[1:] and up[0].group else listed((combatant.name for combatant in up), 1)
-    return card(f"{when}: {name}", lines, footer=actions_left[:100], most=_TURN_CARD)
+    return card(f"{when}: {crowd_name(up)}", lines, footer=actions_left[:100], most=_TURN_CARD)
 
 
 def chances_card(view: View, chances: Sequence[Chances], notes: Sequence[Line]) -> Embed:

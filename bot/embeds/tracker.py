@@ -7,6 +7,7 @@ from discord import Embed
 from bot.embeds.text import MAX_DESCRIPTION, Tone, bold, card, clip, escape, plural
 from bot.embeds.working import conditions_text
 from bot.game.encounter import Combatant, Side
+from bot.game.names import spanned
 from bot.game.view import View
 
 # Of a message's 6,000 characters, the rest are for the title and footer.
@@ -45,7 +46,7 @@ def summary(view: View) -> Embed:
     others = [combatant for combatant in standing if combatant.side is not Side.PARTY]
     for label, crowd in (("Defeated", fallen), ("Still standing", others)):
         if crowd:
-            lines.append(clip(f"**{label}** {escape(', '.join(combatant.name for combatant in crowd))}", 1000))
+            lines.append(clip(f"**{label}** {escape(', '.join(spanned(combatant.name for combatant in crowd)))}", 1000))
     return card(f"{view.encounter.name or 'The encounter'} is over", lines, tone=Tone.GREAT)
 
 

@@ -1,13 +1,16 @@
 """Rolls, modifiers and lines of fact as markdown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.embeds.text import bold, escape, signed
 from bot.game.encounter import Combatant
 from bot.game.facts import Line
 from bot.game.modifiers import Defence, Modifier, Roll, Stack
+from bot.game.names import listed, spanned
 from bot.game.sheet import Condition
 from bot.game.view import View
+
+_PLURALS = {"is": "are", "has": "have"}
 
 
 def modifiers_text(modifiers: Iterable[Modifier]) -> str:
@@ -59,13 +62,31 @@ def lines_text(view: View, lines: Iterable[Line], *, labelled: bool = True) -> l
     return [text for line in lines if (text := line_text(view, line, labelled=labelled))]
 
 
-def health_text(view: View, combatant: Combatant) -> str:
-    """`Orc is wounded (17/40)`."""
-    name, health = escape(combatant.name), view.health(combatant)
+def crowd_name(crowd: Sequence[Combatant]) -> str:
+    """Plain text: a group's name, or else a short list."""
+    groups = {combatant.group for combatant in crowd}
+    return (crowd[1:] and len(groups) == 1 and crowd[0].group) or listed(spanned(one.name for one in crowd), 2)
+
+
+def health_lines(view: View, combatants: Iterable[Combatant], *, with_conditions: bool = False) -> list[str]:
+    """`Orc is wounded (17/40)`, for those in sight. Those who fare alike share a line."""
+    alike: dict[tuple[str, str, str], list[str]] = {}
+    for combatant in filter(view.sees, combatants):
+        conditions = conditions_text(combatant) if with_conditions else ""
+        alike.setdefault((*_health(view, combatant), conditions), []).append(combatant.name)
+    lines = []
+    for (verb, state, conditions), names in alike.items():
+        said = f"{escape(listed(spanned(names)))} {_PLURALS[verb] if names[1:] else verb} {state}"
+        lines.append(f"{said} · {conditions}" if conditions else said)
+    return lines
+
+
+def _health(view: View, combatant: Combatant) -> tuple[str, str]:
+    health = view.health(combatant)
     if view.ruleset.stats.counts_up(combatant) and not health.defeated:
         so_far = f": {combatant.taken('hp')} so far" if view.reads(combatant) else ""
-        return f"{name} has no hp set, so damage is counted up{so_far}"
-    return f"{name} is {bold(health.word)}" + (f" ({escape(health.numbers)})" if health.numbers else "")
+        return "has", f"no hp set, so damage is counted up{so_far}"
+    return "is", bold(health.word) + (f" ({escape(health.numbers)})" if health.numbers else "")
 
 
 def condition_text(condition: Condition, *, timed: bool = True) -> str:

@@ -58,6 +58,24 @@ def listed(names: Iterable[str], most: int = _LISTED) -> str:
     return ", ".join(every[:most]) + (f" and {len(every) - most} more" if len(every) > most else "")
 
 
+def spanned(names: Iterable[str]) -> list[str]:
+    """The names, with each unbroken run of numbered ones written as a range: `Goblin 1-3`."""
+    runs: list[tuple[str, list[int]]] = []
+    for name in names:
+        stem, number = numbering(name)
+        if number is not None and runs and runs[-1][0] == stem and runs[-1][1][-1:] == [number - 1]:
+            runs[-1][1].append(number)
+        else:
+            runs.append((stem, [] if number is None else [number]))
+    return [f"{stem} {'-'.join(map(str, run[:1] + run[1:][-1:]))}".strip() for stem, run in runs]
+
+
+def numbering(name: str) -> tuple[str, int | None]:
+    """`Goblin 3` as its stem and number."""
+    match = re.fullmatch(r"(.+) ([1-9][0-9]*)", name)
+    return (match[1], int(match[2])) if match else (name, None)
+
+
 def nearest(typed: str, names: Iterable[str]) -> str | None:
     """The name that `typed` is most likely a misspelling of."""
     found = process.extractOne(typed[: 2 * MAX_NAME], list(names), scorer=fuzz.ratio, processor=fold, score_cutoff=60)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.errors import UserError
-from bot.game.encounter import MAX_COMBATANTS, Combatant, Encounter, Side
+from bot.game.encounter import Combatant, Encounter, Side
 from bot.game.facts import Health, Line, Secret
 from bot.game.modifiers import Roll, Stack
-from bot.game.names import fold, pick, quoted, split_list
+from bot.game.names import fold, numbering, pick, quoted, split_list
 from bot.game.ruleset import Ruleset
 
 _RANGE = re.compile(r"(.+?) ?([0-9]{1,4}) ?(?:-|to|\.\.) ?([0-9]{1,4})")
@@ -48,7 +48,8 @@ class View:
 
     @property
     def up(self) -> list[Combatant]:
-        return [combatant for combatant in self.encounter.up if self.sees(combatant)]
+        """Whose turn it is, as far as they are in sight. A group's fallen come last."""
+        return sorted(filter(self.sees, self.encounter.up), key=lambda combatant: self.health(combatant).defeated)
 
     def health(self, combatant: Combatant) -> Health:
         """A combatant's health, as no more than a word unless its numbers may be read."""
@@ -105,11 +106,11 @@ class View:
     def _find_range(self, item: str, stem: str, first: int, last: int) -> list[Combatant]:
         numbered: dict[str, list[Combatant]] = {}
         for combatant in sorted(self.order, key=lambda combatant: combatant.number):
-            name, _, number = combatant.name.rpartition(" ")
-            if name and number.isascii() and number.isdigit():
+            name, number = numbering(combatant.name)
+            if number is not None:
                 crowd = numbered.setdefault(name, [])
-                if first <= int(number) <= last:
+                if first <= number <= last:
                     crowd.append(combatant)
-        if not (found := pick(stem, numbered, "numbered combatant")[:MAX_COMBATANTS]):
+        if not (found := pick(stem, numbered, "numbered combatant")):
             raise UserError(f"Nobody here is numbered within {quoted(item)}. The tracker lists who is.")
         return found

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.errors import UserError
+from bot.game.arms import arm_all
 from bot.game.book import Preset
 from bot.game.encounter import Combatant, Side
 from bot.game.facts import Line, each, say
@@ -74,7 +75,7 @@ async def add(rules: RulesService, caller: Caller, recruits: Recruits, prepared:
         lines = [] if encounter.status == "draft" else scene.ruleset.clock.enter(scene.ctx, added)
         lines += [line for combatant in added for line in scene.ruleset.settle(scene.ctx, combatant)]
         where = f"the draft {encounter.name}" if encounter.status == "draft" else "the fight"
-        joins = say(*each(added), f" {'join' if added[1:] else 'joins'} {where}")
+        joins = say(*each(added), f" {'join' if added[1:] else 'joins'} {where}{', hidden' if given.hidden else ''}")
         details = [*_described(scene.ruleset, added[0]), *(say(note) for note in origin)]
 
         async def save(tx: Tx) -> None:
@@ -214,19 +215,8 @@ async def _sheet_for(rules: RulesService, scene: Scene, recruits: Recruits) -> t
             sheet, notes = known[fold(name)], ["From the bestiary"]
     ruleset.edit_sheet(sheet, recruits.particulars.stats, recruits.particulars.traits)
     if recruits.weapon is not None:
-        _arm(ruleset, sheet, recruits.weapon)
+        arm_all(ruleset, sheet, recruits.weapon)
     return sheet, [*notes, *(["Saved to the bestiary"] if recruits.save else [])]
-
-
-def _arm(ruleset: Ruleset, sheet: Sheet, line: str) -> None:
-    """Arm with a property line, which may begin with a name and a colon."""
-    name, colon, properties = line.partition(":")
-    try:
-        ruleset.arm(sheet, "Weapon", line)
-    except UserError:
-        if not colon or "," in name:
-            raise
-        ruleset.arm(sheet, name, properties)
 
 
 def _group_name(recruits: Recruits, sheet: Sheet) -> str | None:

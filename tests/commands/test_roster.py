@@ -11,7 +11,7 @@ async def test_eight_armed_goblins_attack_in_one_reply(duel):
     await gm("damage", target="Goblin 7", amount="6")
     volley = await gm("attack", target="Tam", faces=[3, 3, 3, 1] * 2 + [1, 1, 1] * 4)
     assert len(volley.messages) == 1
-    assert "Goblin 1 and 5 more attack: 2 of 6 hit" in volley.public
+    assert "Goblins attack: 2 of 6 hit" in volley.public
     assert "Goblin 8 has 0 action points left" in volley.public
     assert await gm.stat("Tam") == 22
     await gm("undo")

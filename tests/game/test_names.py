@@ -1,7 +1,7 @@
 import pytest
 
 from bot.errors import UserError
-from bot.game.names import MAX_NAME, new_name, pick, suggest
+from bot.game.names import MAX_NAME, new_name, pick, spanned, suggest
 
 PEOPLE = {name: name for name in ("Dan", "Daniel", "D'Arcy", "Zoë", "Marguerite")}
 
@@ -45,6 +45,11 @@ def test_a_name_that_could_not_be_typed_again_is_refused(name):
 def test_a_new_name_is_one_printable_line():
     assert new_name("  Old\nTom\x00 ") == "Old Tom"
     assert len(new_name("x" * MAX_NAME)) == MAX_NAME
+
+
+def test_runs_of_numbered_names_become_ranges():
+    names = ["Rat 1", "Rat 2", "Rat 3", "Rat 5", "Bat", "Bat 6", "Rat 7", "Unit 007"]
+    assert spanned(names) == ["Rat 1-3", "Rat 5", "Bat", "Bat 6", "Rat 7", "Unit 007"]
 
 
 def test_suggestions_that_start_so_come_first():
