@@ -5,6 +5,7 @@ import logging
 import pkgutil
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 import aiohttp
 import discord
@@ -21,7 +22,7 @@ from cogs.answering import report
 from cogs.area import Area
 from cogs.gate import Gate
 from cogs.housekeeping import Housekeeping
-from cogs.router import Router
+from cogs.router import CONTROLS, Router
 from cogs.trackers import Trackers
 
 log = logging.getLogger(__name__)
@@ -57,14 +58,24 @@ class FirstStrike(commands.AutoShardedBot):
         self._syncing: asyncio.Task[None] | None = None
         self.rules = rules
         self.gate = Gate(rules)
+        self._housekeeping = Housekeeping(rules, self)
 
     async def add_areas(self) -> None:
         """Load every `Area` in the `cogs` package."""
         for module in pkgutil.iter_modules(cogs.__path__):
             import_module(f"cogs.{module.name}")
         areas = [area(self.rules) for area in Area.__subclasses__()]
-        for cog in (*areas, Router(self.rules, self.gate, areas), Trackers(self.rules), Housekeeping(self.rules, self)):
+        for cog in (*areas, Router(self.rules, self.gate, areas), Trackers(self.rules), self._housekeeping):
             await self.add_cog(cog)
+
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        """Only controls are dispatched, as `on_control`: a task for each listener would slow every command."""
+        if event_name != "interaction":
+            super().dispatch(event_name, *args, **kwargs)
+            return
+        self._housekeeping.note(interaction := args[0])
+        if interaction.type in CONTROLS:
+            super().dispatch("control", interaction)
 
     async def login(self, token: str) -> None:
         """Open the database first, so that a bot which cannot start never troubles Discord."""

@@ -30,10 +30,14 @@ class Controls(discord.ui.View):
         return True
 
     def to_components(self) -> list[dict[str, Any]]:
-        buttons = [_button(control) for control in self._controls if isinstance(control, Button)]
-        rows = [[_menu(control)] for control in self._controls if isinstance(control, Menu)]
-        rows += [buttons[start : start + _ROW] for start in range(0, len(buttons), _ROW)]
-        return [{"type": 1, "components": row} for row in rows]
+        return rows_of(self._controls)
+
+
+def rows_of(controls: Sequence[Control]) -> list[dict[str, Any]]:
+    buttons = [_button(control) for control in controls if isinstance(control, Button)]
+    rows = [[_menu(control)] for control in controls if isinstance(control, Menu)]
+    rows += [buttons[start : start + _ROW] for start in range(0, len(buttons), _ROW)]
+    return [{"type": 1, "components": row} for row in rows]
 
 
 def modal_of(form: Form) -> discord.ui.Modal:

@@ -11,10 +11,12 @@ from typing import Any
 import aiohttp
 import discord
 from discord import Interaction
+from discord.http import Route
+from discord.webhook.async_ import async_context
 
 from bot.embeds.text import MAX_CONTENT, clip, mention
 from bot.service.reply import Message, Reply
-from cogs.components import Controls, modal_of
+from cogs.components import Controls, modal_of, rows_of
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +26,9 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 NEUTRAL = "The answer follows."
 _ALREADY_ACKNOWLEDGED = 40060
 _INVALID_BODY = 50035
+_CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
+_EPHEMERAL = discord.MessageFlags(ephemeral=True).value
+_MESSAGE = discord.InteractionResponseType.channel_message.value
 _TOO_SLOW_FOR_A_FORM = Message(text="That took too long to open. Try once more.")
 
 
@@ -60,8 +65,10 @@ class Delivery:
                 await response.send_modal(modal_of(reply.form))
             elif reply.replace and pressed and pressed.flags.ephemeral:
                 await response.edit_message(**contents(message), attachments=_files(message))
-            else:
+            elif message.files:
                 await response.send_message(**contents(message), files=_files(message), ephemeral=private)
+            else:
+                await _respond_plainly(self._interaction, message, private=private)
         del self._unsent[0]
         await self._follow_up()
 
@@ -115,6 +122,22 @@ def contents(message: Message) -> dict[str, Any]:
         "view": Controls(message.controls),
         "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users, replied_user=False),
     }
+
+
+async def _respond_plainly(interaction: Interaction, message: Message, *, private: bool) -> None:
+    """What `send_message` does, through the same adapter and its retries, without the objects that nobody reads.
+
+    Nearly every reply goes this way. `send_message` would build a view, then have the message sent back and parse it.
+    """
+    data = {
+        "content": message.text,
+        "embeds": [embed.to_dict() for embed in message.embeds],
+        "components": rows_of(message.controls),
+        "allowed_mentions": {"parse": [], "users": list(message.ping)} if message.ping else {"parse": []},
+        "flags": _EPHEMERAL if private else 0,
+    }
+    route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
+    await async_context.get().request(route, interaction._session, payload={"type": _MESSAGE, "data": data})
 
 
 @contextmanager

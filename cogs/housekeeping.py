@@ -2,20 +2,24 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import discord
 from discord.ext import commands, tasks
 
-from bot.errors import UserError
 from bot.service import housekeeping
 from bot.service.rules_service import RulesService
+from bot.store.outages import Outage
 
 log = logging.getLogger(__name__)
 
 
 class Housekeeping(commands.Cog):
-    """An outage is not a removal: discord.py reports it as `on_guild_unavailable`, and keeps the server in its list."""
+    """An outage is not a removal: discord.py reports it as `on_guild_unavailable`, and keeps the server in its list.
+
+    Whatever a listener misses while the database is down, the next sweep catches up with.
+    """
 
     def __init__(self, rules: RulesService, client: discord.AutoShardedClient) -> None:
         self._rules, self._client = rules, client
@@ -35,18 +39,22 @@ class Housekeeping(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await housekeeping.left(self._rules, guild.id)
+        self._heard_from.discard(guild.id)
+        with suppress(Outage):
+            await housekeeping.left(self._rules, guild.id)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await housekeeping.returned(self._rules, guild.id)
+        with suppress(Outage):
+            await housekeeping.returned(self._rules, guild.id)
 
-    @commands.Cog.listener()
-    async def on_interaction(self, interaction: discord.Interaction) -> None:
+    def note(self, interaction: discord.Interaction) -> None:
         """A server can install the commands without the bot's user. It is in no list, but has not left while in use."""
         guild = interaction.guild_id
         if guild and interaction.is_guild_integration() and not self._is_present(guild):
             self._heard_from.add(guild)
+            with suppress(Outage):
+                await housekeeping.returned(self._rules, guild)
 
     @tasks.loop(hours=24)
     async def _daily(self) -> None:
@@ -55,7 +63,7 @@ class Housekeeping(commands.Cog):
     async def _sweep(self) -> None:
         try:
             await housekeeping.sweep(self._rules, datetime.now(UTC), serves=self._serves, present=self._is_present)
-        except UserError as error:
+        except Outage as error:
             log.warning("Housekeeping stopped, and will be tried again within a day: %s", error)
         except Exception:
             log.exception("Housekeeping failed, and will be tried again within a day")

@@ -13,6 +13,8 @@ from cogs.area import Area, caller_of
 from cogs.components import press_of
 from cogs.gate import Gate
 
+CONTROLS = (InteractionType.component, InteractionType.modal_submit)
+
 
 class Router(commands.Cog):
     def __init__(self, rules: RulesService, gate: Gate, areas: Iterable[Area]) -> None:
@@ -23,9 +25,8 @@ class Router(commands.Cog):
             raise ValueError("Two areas claim the same control action")
 
     @commands.Cog.listener()
-    async def on_interaction(self, interaction: Interaction) -> None:
-        is_control = interaction.type in (InteractionType.component, InteractionType.modal_submit)
-        if is_control and await self._gate.admits(interaction):
+    async def on_control(self, interaction: Interaction) -> None:
+        if await self._gate.admits(interaction):
             await answer(interaction, self._handle(interaction))
 
     async def _handle(self, interaction: Interaction) -> Reply:
