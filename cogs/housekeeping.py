@@ -45,16 +45,20 @@ class Housekeeping(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        with suppress(Outage):
-            await housekeeping.returned(self._rules, guild.id)
+        await self.on_guild_heard_from(guild.id)
 
-    def note(self, interaction: discord.Interaction) -> None:
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
         """A server can install the commands without the bot's user. It is in no list, but has not left while in use."""
         guild = interaction.guild_id
         if guild and interaction.is_guild_integration() and not self._is_present(guild):
             self._heard_from.add(guild)
-            with suppress(Outage):
-                await housekeeping.returned(self._rules, guild)
+            self._client.dispatch("guild_heard_from", guild)
+
+    @commands.Cog.listener()
+    async def on_guild_heard_from(self, guild: int) -> None:
+        with suppress(Outage):
+            await housekeeping.returned(self._rules, guild)
 
     @tasks.loop(hours=24)
     async def _daily(self) -> None:

@@ -25,8 +25,8 @@ class Router(commands.Cog):
             raise ValueError("Two areas claim the same control action")
 
     @commands.Cog.listener()
-    async def on_control(self, interaction: Interaction) -> None:
-        if await self._gate.admits(interaction):
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in CONTROLS and await self._gate.admits(interaction):
             await answer(interaction, self._handle(interaction))
 
     async def _handle(self, interaction: Interaction) -> Reply:
