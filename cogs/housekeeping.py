@@ -11,6 +11,7 @@ from discord.ext import commands, tasks
 from bot.service import housekeeping
 from bot.service.rules_service import RulesService
 from bot.store.outages import Outage
+from cogs.area import caller_of
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ class Housekeeping(commands.Cog):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """A server can install the commands without the bot's user. It is in no list, but has not left while in use."""
         guild = interaction.guild_id
-        if guild and interaction.is_guild_integration() and not self._is_present(guild):
+        if guild and not self._is_present(guild) and caller_of(interaction).server:
             self._heard_from.add(guild)
             self._client.dispatch("guild_heard_from", guild)
 

@@ -130,7 +130,7 @@ def _newcomer(file: CampaignFile, caller: Caller, name: str | None, existing: li
     )
     if is_gm(campaign, caller):
         return campaign
-    return replace(campaign, gm_users=(caller.user, *campaign.gm_users)[:MAX_GMS], gm_roles=())
+    return replace(campaign, gm_users=(caller.user, *campaign.gm_users)[:MAX_GMS])
 
 
 def _settle_fights(file: CampaignFile, *, resume: bool) -> list[str]:

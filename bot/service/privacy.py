@@ -44,11 +44,13 @@ async def export(rules: RulesService, caller: Caller) -> Reply:
 async def ask_delete(rules: RulesService, caller: Caller) -> Reply:
     async with rules.database.read() as tx:
         rows = await people.rows_of(tx, caller.user)
-    own_macros = sum(row.campaign_id is None for row in rows["macros"])
+    counts = {"character": len(rows["characters"]), "note": len(rows["notes"])}
+    counts["personal macro"] = sum(row.campaign_id is None for row in rows["macros"])
+    owned = ", ".join(plural(count, noun) for noun, count in counts.items() if count)
     lines = [
-        f"In **every server**, this deletes your {plural(len(rows['characters']), 'character')} with their XP and "
-        f"loot, your {plural(len(rows['notes']), 'note')}, your {plural(own_macros, 'personal macro')} and your "
-        "secret rolls. You stop being a named GM.",
+        "In **every server**, this deletes your characters with their XP and loot, your notes, your personal macros "
+        "and your secret rolls. You stop being a named GM.",
+        *([f"You have {owned}."] if owned else []),
         "Fights, ledgers and shared macros stay with their campaigns, no longer linked to you.",
         "It **cannot be undone**. `/privacy export` makes a copy first.",
     ]

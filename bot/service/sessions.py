@@ -109,7 +109,7 @@ async def _run_of_play(tx: Tx, campaign: Campaign, last: Session | None, *, gm: 
     """
     since, now = (last and last.ended) or _EVER, datetime.now(UTC)
     fought = await sessions.feat_times(tx, campaign, since, MOST_TOLD)
-    times = fought + [line.at for line in await ledger.between(tx, campaign, since, now, MOST_TOLD)]
+    times = fought + await ledger.times(tx, campaign, since, MOST_TOLD)
     times += [note.at for note in await notes.between(tx, campaign, since, now, MOST_TOLD, gm=gm)]
     began = max(fought or times, default=None)
     for earlier in sorted(times, reverse=True):

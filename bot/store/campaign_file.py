@@ -106,7 +106,7 @@ class NoteRecord(Stored):
 
 class CampaignFile(Stored):
     kind: Literal["campaign"]
-    format: Literal[1]
+    format: Annotated[int, Field(ge=1, le=FORMAT)]
     name: str
     game: str
     open_numbers: bool

@@ -75,6 +75,12 @@ async def between(tx: Tx, campaign: Campaign, start: datetime, end: datetime, mo
     return await _where(tx, campaign, ledger.c.at.between(start, end), ledger.c.at.desc(), most)
 
 
+async def times(tx: Tx, campaign: Campaign, start: datetime, most: int) -> list[datetime]:
+    """When the lines since `start` were entered, newest first."""
+    query = select(ledger.c.at).where(ledger.c.campaign_id == campaign.id, ledger.c.at >= start)
+    return list(await tx.scalars(query.order_by(ledger.c.at.desc()).limit(most)))
+
+
 def balance_columns(account: Account, goods: Goods) -> dict[str, object]:
     place = {"character_id": account.holder or None, **account._asdict()}
     return place | {"name": goods.item, "amount": goods.amount, "value": goods.value}

@@ -62,7 +62,7 @@ async def test_two_game_nights_arrive_whole_in_a_fresh_server(played):
     ):
         here, there = [await getattr(server, who)(command, **options) for server in (played, fresh)]
         assert not here.refused
-        assert there.text == here.text
+        assert there.text.replace(str(fresh.channel.id), str(played.channel.id)) == here.text
 
     # Play goes on, and reaches only the new server's rows.
     assert "Bridge" in fresh.tracker.embeds[0].title

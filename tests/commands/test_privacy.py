@@ -105,6 +105,15 @@ async def test_an_outage_is_no_removal_and_coming_back_cancels_one(table):
         assert await departed(table) == absent
 
 
+async def test_a_server_that_uses_the_commands_without_the_bot_s_user_has_not_left(table, monkeypatch):
+    await table.gm("loot add", gold=5)
+    monkeypatch.setattr(table.env.bot, "get_guild", lambda guild: None)
+    await sweep(table, 0)
+    assert await departed(table) == [table.guild.id]
+    await table.gm("loot list")
+    assert not await departed(table)
+
+
 async def test_starting_notices_a_removal_and_the_daily_sweep_purges_it(table):
     other = await table.other_server()
     for server in (table, other):
