@@ -98,7 +98,7 @@ async def move(rules: RulesService) -> None:
     reply = await archive.export_campaign(rules, gm())
     assert reply.private
     file, exported = reply.private.files[0], time.perf_counter()
-    upload = Upload(file.name, len(file.data), partial(asyncio.sleep, 0, file.data))
+    upload = Upload(file.name, len(file.data), lambda: asyncio.sleep(0, file.data))
     await archive.import_campaign(rules, gm(GUILD + 10, CHANNEL + 10), upload, None)
     print(f"\n{file.name}, {len(file.data) / 2**20:.1f} MB")
     print(f"export {exported - began:.1f} s, import {time.perf_counter() - exported:.1f} s")
