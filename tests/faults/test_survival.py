@@ -1,0 +1,99 @@
+"""The real process against a failing SQLite database, and against being stopped."""
+
+import asyncio
+import resource
+import sqlite3
+from contextlib import closing, contextmanager
+
+import pytest
+
+from tests.fake_discord import until
+from tests.faults.fight import changed_nothing, ids
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+@contextmanager
+def locked(database_file):
+    with closing(sqlite3.connect(database_file, timeout=30)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        yield
+
+
+async def test_everyone_waiting_on_a_locked_database_is_told_that_nothing_changed(new_fight, database_file):
+    one, other = await asyncio.gather(new_fight(), new_fight())
+    with locked(database_file):
+        # Were each to wait out the lock in its turn, the last of either kind would outlast the test's patience.
+        creations = [await other.gm.send("character create", name=f"Squire {number}") for number in range(50)]
+        hits, more = await asyncio.gather(one.land(50), other.land(5))
+        assert all(map(changed_nothing, [*hits, *more, *await asyncio.gather(*creations)]))
+        assert "busy" in hits[0].text
+        assert (await one.player("roll", dice="3d6")).public
+        assert "100000" in (await one.player("status")).text
+    afterwards = await one.land()
+    assert await one.counted() == ids(afterwards)
+    assert await other.counted() == set()
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux, to limit the files of a running process")
+async def test_a_database_that_cannot_grow_refuses_truthfully_and_recovers(bot, fight):
+    before = await fight.land(3)
+    limits = resource.prlimit(bot.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        assert all(map(changed_nothing, await fight.land(10)))
+        assert changed_nothing(await fight.gm("character create", name="Squire"))
+        assert "99997" in (await fight.player("status")).text
+    finally:
+        resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, limits)
+    afterwards = await fight.land(3)
+    assert await fight.counted() == ids([*before, *afterwards])
+
+
+async def test_sigkill_in_mid_traffic_loses_nothing_answered_and_halves_nothing(bot, new_fight):
+    fights = await asyncio.gather(*(new_fight() for _ in range(5)))
+    sent = {fight.channel: [] for fight in fights}
+
+    async def keep_hitting(fight):
+        for _ in range(1000):
+            sent[fight.channel].append(hit := fight.hit(by=fight.gm))
+            await fight.send(hit)
+            await hit
+
+    for enough in (10, 35, 60, 90):
+        traffic = [asyncio.create_task(keep_hitting(fight)) for fight in fights * 3]
+        await until(lambda enough=enough: all(len(hits) >= enough for hits in sent.values()))
+        await bot.kill()
+        for task in traffic:
+            task.cancel()
+        await bot.start()
+        for fight in fights:
+            hits = sent[fight.channel]
+            assert ids(hit for hit in hits if hit.public) <= await fight.counted() <= ids(hits)
+
+    # Discord may deliver any of them again, and the new process has seen none.
+    for fight in fights:
+        again = sent[fight.channel][-20:]
+        counted, answered = await fight.counted(), ids(hit for hit in again if hit.acknowledged)
+        await fight.send(*again)
+        for hit in again:
+            if hit.id in answered:
+                await until(lambda hit=hit: hit.refusals)
+            else:
+                assert ("already been done" in (await hit).text) == (hit.id in counted)
+        await fight.land(by=fight.gm)
+        assert len(await fight.counted()) == len(counted | ids(again)) + 1
+        assert not any("that counted" in message.text for message in fight.channel.messages)
+
+
+async def test_sigterm_finishes_and_answers_the_commands_in_flight(bot, fight, database_file):
+    hits = [fight.hit() for _ in range(5)]
+    with locked(database_file):
+        await fight.send(*hits)
+        # The gateway keeps order, so this answer shows that the hits have arrived.
+        await fight.player("roll", dice="d6")
+        bot.terminate()
+        await until(lambda: "Stopping" in bot.log)
+    assert await bot.exit_code() == 0
+    assert all(hit.public or changed_nothing(hit) for hit in hits)
+    assert await fight.counted() == ids(hit for hit in hits if hit.public)
