@@ -204,11 +204,13 @@ def fall(ctx: Context, request: Request) -> list[Line]:
 
 def rest(ctx: Context, request: Request) -> list[Line]:
     actor = request.actor
-    foes = [other for other in ctx.encounter.roster if {other.side, actor.side} == {Side.PARTY, Side.ENEMY}]
-    if ctx.timed and any(ctx.sees(foe) and not foe.away and not ctx.defeated(foe) for foe in foes):
-        ctx.object("A rest comes after combat, and ", actor, " still has enemies standing.")
     if request.subject == "short":
-        return wounds.restore(ctx, actor, SHORT_REST_HP, "short rest") + expire(ctx, "rest", actor)
-    actor.regain("hp", actor.taken("hp"))
-    ended = wounds.come_round(ctx, actor) + expire(ctx, "rest", actor)
-    return [say(actor, " regains all lost hp (long rest)"), *ended]
+        lines = wounds.restore(ctx, actor, SHORT_REST_HP, "short rest")
+    else:
+        actor.regain("hp", actor.taken("hp"))
+        lines = [say(actor, " regains all lost hp (long rest)"), *wounds.come_round(ctx, actor)]
+    lines += expire(ctx, "rest", actor)
+    foes = [other for other in ctx.encounter.roster if {other.side, actor.side} == {Side.PARTY, Side.ENEMY}]
+    if ctx.timed and any(not (foe.hidden or foe.away or ctx.defeated(foe)) for foe in foes):
+        lines.append(say(actor, " has enemies standing, and an interrupted rest gives nothing", label="Reminder"))
+    return lines

@@ -83,7 +83,7 @@ def _against_difficulty(who: Combatant, trick: str, roll: Roll | None, difficult
     if roll and difficulty is None:
         return Check(who, f"{trick} check", roll)
     success = roll is not None and roll.total >= (difficulty or 0)
-    against = None if difficulty is None else say(str(difficulty))
+    against = say(str(difficulty)) if roll else None
     return Check(who, f"{trick} check", roll, against, _verdict(who, trick, success), success)
 
 

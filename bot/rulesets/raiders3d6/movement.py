@@ -54,7 +54,7 @@ def _go(ctx: Context, request: Request, way: str) -> list[Line]:
 def _reminders(ctx: Context, mover: Combatant, way: str) -> list[Line]:
     lines = reminders(mover, nature(mover).items, "move")
     if way in _NEED_EASY_GROUND:
-        lines.append(say(mover, f"'s {way} fails on difficult terrain", label="Reminder"))
+        lines.append(say(mover, f"'s {way} would fail on difficult terrain", label="Reminder"))
     for other in ctx.encounter.roster:
         if (grab := other.conditions.get("grabbed")) and mover.id in grab.sources:
             lines.append(say(mover, " drags ", other, " along", label="Reminder"))
@@ -84,7 +84,8 @@ def _kick(way: str, ctx: Context, request: Request) -> list[Fact]:
 def _charge(way: str, ctx: Context, request: Request) -> list[Fact]:
     """A move and a melee attack in one action: a dash ends in one, and a crash strikes everyone smaller on the way."""
     if not request.targets:
-        return _move(way, ctx, request)
+        advice = say(request.actor, f" attacks nobody: a {way} includes its attack only if given a target")
+        return [*_move(way, ctx, request), advice]
     actor = request.actor
     _require_move(ctx, request, way, "attacks")
     if is_ranged(wielded(actor, request.weapon), None):

@@ -1,24 +1,19 @@
 """The exact odds of an attack, from the same aim that the attack itself would take."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from fractions import Fraction
 
-from bot.dice import Formula
 from bot.game.context import Context, Request
 from bot.game.facts import Chances, Verdict
-from bot.game.modifiers import Modifier
+from bot.game.odds import NOTHING, Spread, spread_of, with_bonus
 from bot.rulesets.raiders3d6.aim import Aim, take_aim
 from bot.rulesets.raiders3d6.bonuses import stack
 from bot.rulesets.raiders3d6.criticals import ALL_ROLLS, is_critical
 from bot.rulesets.raiders3d6.weapons import Profile, wielded
 from bot.rulesets.raiders3d6.wounds import bearable
 
-Spread = Mapping[int, Fraction]
-
 _D6: Spread = dict.fromkeys(range(1, 7), Fraction(1, 6))
 _3D6: Spread = {total: Fraction(ways, len(ALL_ROLLS)) for total, ways in Counter(map(sum, ALL_ROLLS)).items()}
-_NOTHING: Spread = {0: Fraction(1)}
 _MOST_TOTALS = 1000
 """The most totals of a damage bonus, over all targets, for which the mean damage is worked out."""
 
@@ -26,7 +21,7 @@ _MOST_TOTALS = 1000
 def odds(ctx: Context, request: Request) -> list[Chances]:
     arms, values = wielded(request.actor, request.weapon), ctx.ruleset.stats.values(request.actor)
     aims = take_aim(ctx, request, arms)
-    bonus, extra = (f.distribution(values) if f else _NOTHING for f in (request.bonus, request.damage_bonus))
+    bonus, extra = spread_of(request.bonus, values), spread_of(request.damage_bonus, values)
     feasible = len(extra) * len(aims) <= _MOST_TOTALS
     notes: tuple[str, ...] = () if feasible else ("The damage bonus has too many totals to average",)
     if arms.critical.counted or "instant kill" in arms:
@@ -35,7 +30,7 @@ def odds(ctx: Context, request: Request) -> list[Chances]:
     for aim in aims:
         chances = _verdicts(aim, arms, bonus)
         mean = sum((p * _mean(aim, v, extra) for v, p in chances.items() if p), Fraction()) if feasible else None
-        dice, shown = _with_bonus(request.bonus)
+        dice, shown = with_bonus("3d6", request.bonus)
         hit, critical = 1 - chances[Verdict.MISS], chances[Verdict.CRITICAL]
         modifiers = stack([*aim.modifiers, *shown])
         found.append(
@@ -44,13 +39,6 @@ def odds(ctx: Context, request: Request) -> list[Chances]:
             )
         )
     return found
-
-
-def _with_bonus(bonus: Formula | None) -> tuple[str, list[Modifier]]:
-    """The dice to show, and a bonus that is a plain number as a modifier."""
-    if bonus is None or bonus.constant is not None:
-        return "3d6", [Modifier("bonus", bonus.constant or 0)] if bonus else []
-    return f"3d6 + ({bonus.text})", []
 
 
 def _verdicts(aim: Aim, arms: Profile, bonus: Spread) -> dict[Verdict, Fraction]:
@@ -67,8 +55,8 @@ def _mean(aim: Aim, verdict: Verdict, bonus: Spread) -> Fraction:
     harm, mean = aim.harm, Fraction()
     if not harm.follows(verdict):
         return mean
-    extras = _3D6 if harm.high_critical and verdict is Verdict.CRITICAL else _NOTHING
-    for rolled, chance in _add(_add(_D6, _D6 if harm.backstab else _NOTHING), bonus).items():
+    extras = _3D6 if harm.high_critical and verdict is Verdict.CRITICAL else NOTHING
+    for rolled, chance in _add(_add(_D6, _D6 if harm.backstab else NOTHING), bonus).items():
         for extra, extra_chance in extras.items():
             _, total = harm.steps(verdict, rolled, [extra], aim.guard)[-1]
             mean += chance * extra_chance * bearable(aim.target, total, light=harm.light)

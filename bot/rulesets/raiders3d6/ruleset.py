@@ -1,6 +1,7 @@
 """Where this game differs from the defaults of a ruleset."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 from bot.game.book import ActRule, ConditionRule, Entry, HouseRule
 from bot.game.context import Context, Request, Wants
@@ -26,6 +27,16 @@ class Raiders(Ruleset):
 
     def catalogue(self) -> Iterable[Entry]:
         return PROPERTIES.values()
+
+    @cached_property
+    def entries(self) -> tuple[Entry, ...]:
+        """A condition or act that is named after a property shows that property's modifier, as it is found first."""
+        return tuple(
+            entry.model_copy(update={"modifier": PROPERTIES[entry.name].modifier})
+            if isinstance(entry, ConditionRule | ActRule) and entry.name in PROPERTIES
+            else entry
+            for entry in super().entries
+        )
 
     def read_house_rule(self, rule: HouseRule, typed: str) -> str:
         if rule.name == "wound-thresholds":

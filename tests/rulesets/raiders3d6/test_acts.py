@@ -192,11 +192,21 @@ def test_rests():
     duel.do("rest", duel.ayla, subject="short")
     assert hp(duel.ayla) == 15
     duel.next()
-    with pytest.raises(Objection, match="after combat"):
-        duel.do("rest", duel.ayla, subject="long")
-    duel.damage(duel.orc, 100)
-    duel.do("rest", duel.ayla, subject="long")
+    assert "enemies standing" in text(duel.do("rest", duel.ayla, subject="long"))
     assert hp(duel.ayla) == 40
+
+
+@pytest.mark.parametrize("absence", ["hidden", "away"])
+def test_a_rest_says_nothing_of_enemies_that_are_not_in_view(absence):
+    duel = Duel(begun=True)
+    setattr(duel.orc, absence, True)
+    assert "enemies" not in text(duel.do("rest", duel.ayla, subject="short"))
+
+
+def test_a_dash_at_nobody_says_how_to_get_its_attack():
+    duel = Duel("dash", begun=True)
+    assert "only if given a target" in text(duel.do("dash", duel.ayla))
+    assert duel.points(duel.ayla) == "3 of 6"
 
 
 @pytest.mark.parametrize(
@@ -233,7 +243,8 @@ def test_an_opposed_check(subject, faces, success):
 def test_a_lost_sense_fails_without_a_roll(condition, trick):
     duel = Duel()
     duel.afflict(duel.orc, condition)
-    assert duel.do("check", duel.orc, subject=trick, difficulty=1)[0].verdict == f"failure ({condition})"
+    (check,) = duel.do("check", duel.orc, subject=trick, difficulty=1)
+    assert (check.verdict, check.against) == (f"failure ({condition})", None)
     assert duel.do("check", duel.ayla, duel.orc, subject=trick, faces=(1, 1, 1))[0].success
 
 

@@ -144,7 +144,7 @@ def test_reach_and_range(weapon, furthest):
 @pytest.mark.parametrize(("size", "reach"), [("tiny", 0), ("small", 1), ("large", 2), ("huge", 3), ("enormous", 4)])
 def test_bare_hands_have_natural_reach(size, reach):
     duel = Duel(None, traits=size)
-    assert duel.strike(*HIT, distance=reach).damage == 10
+    assert duel.strike(*HIT, distance=reach).damage == 13
     with pytest.raises(Objection):
         duel.strike(distance=reach + 1)
 

@@ -200,7 +200,7 @@ def test_a_curse_spares_attacks_on_the_curser_and_a_new_one_removes_it():
 def test_manhunt_adds_to_the_hunters_later_attacks_only():
     duel = Duel("manhunt, 2-critical")
     assert [duel.strike(*faces).damage for faces in (HIT, HIT, CRITICAL)] == [13, 15, 30]
-    assert duel.do("attack", duel.add("Bob"), duel.orc, faces=(6, 6, 6, 4))[0].outcomes[0].damage == 6
+    assert duel.do("attack", duel.add("Bob"), duel.orc, faces=(6, 6, 6, 4))[0].outcomes[0].damage == 9
 
 
 def test_pacifism_binds_both_even_on_a_miss():
