@@ -55,6 +55,11 @@ class Request:
             raise UserError("This action needs exactly one target. Name it in the target option.")
         return self.targets[0]
 
+    def require_targets(self) -> None:
+        """Refuse an attack on nobody."""
+        if not self.targets:
+            raise UserError("An attack needs a target. Name one in the target option.")
+
 
 @dataclass(frozen=True)
 class Wants:
@@ -107,8 +112,18 @@ class Context:
         if self.timed and actor.id not in self.encounter.turn:
             self.object("It is not ", actor, "'s turn.")
 
+    def require_ready(self, actor: Combatant) -> None:
+        """Object to acting when defeated, or out of turn."""
+        if self.defeated(actor):
+            self.object(actor, " is defeated, and cannot act.")
+        self.require_turn(actor)
+
     def defeated(self, combatant: Combatant) -> bool:
         return self.ruleset.health(combatant, self.house_rules).defeated
+
+    def values_for(self, sheet: Sheet, *formulas: Formula | None) -> dict[str, int]:
+        """A sheet's stats, with 0 for any that the formulas name and the sheet leaves out."""
+        return {name: 0 for each in formulas if each for name in each.stats} | self.ruleset.stats.values(sheet)
 
     def roll_bonus(self, bonus: Formula | None, actor: Combatant, source: str = "bonus") -> list[Modifier]:
         """A `bonus` option as a modifier that shows its dice, or nothing."""

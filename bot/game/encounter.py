@@ -99,6 +99,11 @@ class Combatant(Sheet, Slotted):
         """Its place in the order of joining."""
         return int(self.id)
 
+    def forget_hit(self, reaction: str) -> None:
+        """Put the latest hit beyond amending, and withdraw the offer of the act that would have."""
+        self.last_hit = None
+        self.offers.pop(reaction, None)
+
     def answers_to(self, user: int | None) -> bool:
         return user is not None and user in (self.player, self.controller)
 

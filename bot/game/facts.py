@@ -45,6 +45,16 @@ def each(combatants: Sequence[Combatant]) -> list[Part]:
     return [first, f" and {len(combatants) - 1} more"] if combatants[1:] else [first]
 
 
+def aimed_at(targets: Sequence[Combatant]) -> list[Part]:
+    """` on Orc, Wolf` as parts of a line, or nothing if there are no targets."""
+    return [part for place, target in enumerate(targets) for part in (", " if place else " on ", target)]
+
+
+def damage_of(total: int, *working: Part) -> tuple[int, Line]:
+    """The damage that a total deals, which is never below 0, and the line that shows how it was reached."""
+    return max(total, 0), say(*working, f" = {total}" if total >= 0 else ", at least 0 = 0", label="Damage")
+
+
 class Verdict(StrEnum):
     CRITICAL = "critical hit"
     HIT = "hit"
@@ -90,6 +100,11 @@ class Check:
     against: Line | None = None
     verdict: str = ""
     success: bool | None = None
+
+    @classmethod
+    def judged(cls, who: Combatant, subject: str, roll: Roll, against: Line, *, passed: bool) -> "Check":
+        """A check that plainly succeeds or fails."""
+        return cls(who, subject, roll, against, "success" if passed else "failure", passed)
 
 
 @dataclass(frozen=True, slots=True)

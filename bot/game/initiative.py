@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
+from bot.dice import formula
 from bot.errors import UserError
 from bot.game.clock import Clock, refresh
 from bot.game.conditions import count_down, expire
@@ -162,6 +163,15 @@ class Initiative(Clock):
     def _end_turn(self, ctx: Context, members: Seat) -> list[Line]:
         ctx.encounter.turn = []
         return [line for member in members for line in self.turn_ended(ctx, member) + expire(ctx, "turn-end", member)]
+
+
+class HouseInitiative(Initiative):
+    """Initiative in a game whose `initiative` house rule says what to roll."""
+
+    def roll(self, ctx: Context, combatant: Combatant) -> Roll:
+        dice = formula(ctx.house("initiative"))
+        rolled = dice.roll(ctx.dice, ctx.values_for(combatant, dice))
+        return Roll(rolled.text, rolled.total)
 
 
 def seated(combatants: Iterable[Combatant]) -> list[Seat]:

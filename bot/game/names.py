@@ -105,6 +105,11 @@ def pick(typed: str, options: Mapping[str, T], what: str) -> T:
     raise unknown(typed, options, what)
 
 
+def pick_if_known(typed: str, options: Mapping[str, T], what: str) -> T | None:
+    """As `pick`, for a list that is open: a name that matches nothing gives None, and is no mistake."""
+    return pick(typed, options, what) if candidates(typed, options) else None
+
+
 def unknown(typed: str, names: Iterable[str], what: str) -> UserError:
     """The refusal of a name that matches nothing."""
     known = list(names)

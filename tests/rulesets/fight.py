@@ -44,6 +44,8 @@ class Fight:
         """Take one of the ruleset's actions. `options` are fields of the request; bonuses are given as text."""
         carried = actor.weapon(weapon) if weapon else next(iter(actor.arsenal), self.ruleset.unarmed(actor))
         options |= {name: formula(options[name]) for name in ("bonus", "damage_bonus") if name in options}
+        for bonus in filter(None, map(options.get, ("bonus", "damage_bonus"))):
+            bonus.check(self.ruleset.stats.values(actor))
         terms = read_terms(situation, self.ruleset.situations.values(), "situation")
         request = Request(actor, carried, weapon is not None, targets, situation=terms, **options)
 

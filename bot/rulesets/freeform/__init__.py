@@ -1,24 +1,12 @@
 """Any other game: the table supplies the stats, conditions and dice."""
 
-from bot.dice import formula
-from bot.game.context import Context
-from bot.game.encounter import Combatant
-from bot.game.initiative import Initiative
-from bot.game.modifiers import Roll
+from bot.game.initiative import HouseInitiative
 from bot.game.names import new_name, split_list
 from bot.game.ruleset import Ruleset
 from bot.rulesets.freeform.attacks import attack, cast
 from bot.rulesets.freeform.checks import check, rest, save
 from bot.rulesets.freeform.odds import odds
-from bot.rulesets.freeform.rolls import values_for
 from bot.rulesets.freeform.weapons import profile_of
-
-
-class Turns(Initiative):
-    def roll(self, ctx: Context, combatant: Combatant) -> Roll:
-        dice = formula(ctx.house("initiative"))
-        rolled = dice.roll(ctx.dice, values_for(ctx, combatant, dice))
-        return Roll(rolled.text, rolled.total)
 
 
 class Freeform(Ruleset):
@@ -32,7 +20,7 @@ class Freeform(Ruleset):
 
 RULESET = Freeform(
     __name__,
-    clock=Turns(),
+    clock=HouseInitiative(),
     conditions={},
     actions={"attack": attack, "odds": odds, "cast": cast, "check": check, "save": save, "rest": rest},
 )

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from bot.dice import Formula
 from bot.game.context import Context, Request
-from bot.game.encounter import Combatant
-from bot.game.facts import Attack, Fact, Line, Outcome, Part, Verdict, say
+from bot.game.facts import Attack, Fact, Line, Outcome, Verdict, aimed_at, damage_of, say
 from bot.game.names import candidates, new_name
 from bot.rulesets.freeform.strike import Strike, critical_damage, prepare, to_hit
 
@@ -13,7 +12,7 @@ from bot.rulesets.freeform.strike import Strike, critical_damage, prepare, to_hi
 def attack(ctx: Context, request: Request) -> list[Fact]:
     """Roll once to hit and once for damage, and hold both against each target."""
     strike = prepare(ctx, request)
-    _require_able(ctx, request.actor)
+    ctx.require_ready(request.actor)
     roll, natural = strike.trial.throw(ctx, request.actor) if strike.trial else (None, None)
     outcomes = []
     for target in request.targets:
@@ -37,25 +36,16 @@ def cast(ctx: Context, request: Request) -> list[Fact]:
     if candidates(request.subject, {weapon.name: weapon for weapon in actor.arsenal}):
         return attack(ctx, replace(request, weapon=actor.weapon(request.subject)))
     spell = new_name(request.subject, "spell")
-    _require_able(ctx, actor)
-    at: list[Part] = []
-    for target in request.targets:
-        at += [", " if at else " on ", target]
+    ctx.require_ready(actor)
+    at = aimed_at(request.targets)
     return [say(actor, f" casts {spell}", *at, ": it is not on the sheet, so its effect is the GM's call")]
-
-
-def _require_able(ctx: Context, actor: Combatant) -> None:
-    if ctx.defeated(actor):
-        ctx.object(actor, " is defeated, and cannot act.")
-    ctx.require_turn(actor)
 
 
 def _roll_damage(ctx: Context, strike: Strike, usual: Formula, *, critical: bool) -> tuple[int, Line]:
     damage = critical_damage(ctx, strike, usual) if critical else usual
     rolled = damage.roll(ctx.dice, strike.values)
     shown = f"maximum of {usual}" if critical and ctx.house("critical-damage") == "maximum" else rolled.text
-    amount = max(rolled.total, 0)
-    return amount, say(f"{shown}{', at least 0' if rolled.total < 0 else ''} = {amount}", label="Damage")
+    return damage_of(rolled.total, shown)
 
 
 def _wound(outcome: Outcome, amount: int, line: Line) -> Outcome:

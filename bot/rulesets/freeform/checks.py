@@ -1,16 +1,14 @@
 """Checks, saves and rests, as the house rules shape them."""
 
-from dataclasses import replace
-
 from bot.dice import formula
 from bot.game.conditions import expire
 from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
 from bot.game.facts import Check, Fact, Secret, say
 from bot.game.modifiers import Modifier, Roll
-from bot.game.names import candidates, new_name, pick
+from bot.game.names import new_name, pick_if_known
 from bot.game.stats import stat_key
-from bot.rulesets.freeform.rolls import Trial, values_for
+from bot.rulesets.freeform.rolls import Trial
 
 
 def check(ctx: Context, request: Request) -> list[Fact]:
@@ -27,7 +25,7 @@ def rest(ctx: Context, request: Request) -> list[Fact]:
     amount, result = actor.taken("hp"), " and recovers fully"
     if healing != "full":
         dice = formula(healing)
-        rolled = dice.roll(ctx.dice, values_for(ctx, actor, dice))
+        rolled = dice.roll(ctx.dice, ctx.values_for(actor, dice))
         amount = max(rolled.total, 0)
         result = "" if dice.constant == 0 else f" and is healed for {rolled.text} = {amount}"
     actor.regain("hp", amount)
@@ -44,15 +42,16 @@ def _test(ctx: Context, request: Request, kind: str) -> list[Fact]:
     trial = Trial.of(request, usual.dice, under=usual.under)
     roll = _roll(ctx, trial, actor, name, score)
     needed = score if trial.under and request.difficulty is None else request.difficulty
-    result = Check(actor, f"{name.removesuffix(f' {kind}')} {kind}", roll)
+    title = f"{name.removesuffix(f' {kind}')} {kind}"
+    result = Check(actor, title, roll)
     if opponent:
         theirs = _roll(ctx, usual, opponent, name, their_score)
         lead = (score or 0) - (their_score or 0) if trial.under else 0
         against = say(opponent, "'s ", Secret(opponent, theirs, str(theirs.total)))
-        result = _judged(replace(result, against=against), trial.margin(roll.total, theirs.total) + lead)
+        result = Check.judged(actor, title, roll, against, passed=trial.margin(roll.total, theirs.total) + lead >= 0)
     elif needed is not None:
         against = say(trial.needs(needed) if trial.under else str(needed))
-        result = _judged(replace(result, against=against), trial.margin(roll.total, needed))
+        result = Check.judged(actor, title, roll, against, passed=trial.margin(roll.total, needed) >= 0)
     return [result] if score is not None else [result, say(actor, f" has no {name} on the sheet", label="Note")]
 
 
@@ -62,10 +61,8 @@ def _stat(ctx: Context, roller: Combatant, subject: str, kind: str) -> tuple[str
     names = {name: name for name in values}
     if f"{key}_{kind}" in values:
         key = f"{key}_{kind}"
-    if not candidates(key, names):
-        return subject, None
-    name = pick(key, names, "stat")
-    return name.replace("_", " "), values[name]
+    name = pick_if_known(key, names, "stat")
+    return (subject, None) if name is None else (name.replace("_", " "), values[name])
 
 
 def _roll(ctx: Context, trial: Trial, roller: Combatant, name: str, score: int | None) -> Roll:
@@ -73,7 +70,3 @@ def _roll(ctx: Context, trial: Trial, roller: Combatant, name: str, score: int |
         return trial.throw(ctx, roller)[0]
     amount = (score - 10) // 2 if ctx.house("check-stat") == "score" else score
     return trial.throw(ctx, roller, Modifier(name, amount))[0]
-
-
-def _judged(result: Check, margin: int) -> Check:
-    return replace(result, success=margin >= 0, verdict="success" if margin >= 0 else "failure")

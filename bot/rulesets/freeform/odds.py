@@ -3,11 +3,12 @@
 import re
 from fractions import Fraction
 
-from bot.dice import Formula, distribution, formula
+from bot.dice import distribution, formula
 from bot.errors import UserError
 from bot.game.context import Context, Request
 from bot.game.facts import Chances, Fact
 from bot.game.modifiers import Stack
+from bot.game.odds import mean_damage, spread_of
 from bot.rulesets.freeform.rolls import EDGE, Trial, dice_in
 from bot.rulesets.freeform.strike import Strike, critical_damage, prepare, to_hit
 
@@ -18,12 +19,13 @@ _MOST_CASES = 20_000
 def odds(ctx: Context, request: Request) -> list[Fact]:
     strike = prepare(ctx, request)
     trial, actor, weapon = strike.trial, request.actor, request.weapon.name
-    usual = _mean(strike, strike.damage) if strike.damage else None
+    usual = mean_damage(strike.damage.distribution(strike.values)) if strike.damage else None
     if trial is None:
         return [Chances(actor, weapon, t, "no roll", Stack(), None, Fraction(1), None, usual) for t in request.targets]
     totals, criticals = distribution(trial.text, values=strike.values), _critical_totals(strike, trial)
     critical = sum(criticals.values(), Fraction())
-    raised = _mean(strike, critical_damage(ctx, strike, strike.damage)) if strike.damage and critical else 0
+    on_critical = critical_damage(ctx, strike, strike.damage) if strike.damage and critical else None
+    raised = mean_damage(spread_of(on_critical, strike.values))
     plain = {total: chance - criticals.get(total, 0) for total, chance in totals.items()}
     facts: list[Fact] = []
     for target in request.targets:
@@ -53,7 +55,3 @@ def _critical_totals(strike: Strike, trial: Trial) -> dict[int, Fraction]:
         for extra, share in extras.items():
             totals[natural + extra] = totals.get(natural + extra, 0) + chance * share
     return totals
-
-
-def _mean(strike: Strike, damage: Formula) -> Fraction:
-    return sum((max(total, 0) * chance for total, chance in damage.distribution(strike.values).items()), Fraction())

@@ -17,11 +17,6 @@ def dice_in(amount: Formula) -> list[str]:
     return [term.text for term in parse(amount.text).clauses[0].terms()]
 
 
-def values_for(ctx: Context, sheet: Sheet, *formulas: Formula | None) -> dict[str, int]:
-    """A sheet's stats, with 0 for any that the formulas name and the sheet leaves out."""
-    return {name: 0 for each in formulas if each for name in each.stats} | ctx.ruleset.stats.values(sheet)
-
-
 @dataclass(frozen=True)
 class Trial:
     """A roll to hit or to pass. Advantage and a bonus always help, so with `under` they lower the total."""
@@ -57,7 +52,7 @@ class Trial:
 
     def throw(self, ctx: Context, roller: Sheet, *modifiers: Modifier) -> tuple[Roll, int | None]:
         """The roll, and its natural result: what its first dice came to, if it has any."""
-        values = values_for(ctx, roller, self.dice, self.bonus)
+        values = ctx.values_for(roller, self.dice, self.bonus)
         rolled = roll(self.dice.text, ctx.dice, values=values).rolls[0]
         if self.bonus:
             bonus = self.bonus.roll(ctx.dice, values)

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.dice import Formula, formula
-from bot.errors import UserError
 from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
 from bot.game.facts import Line, say
 from bot.game.modifiers import Defence
-from bot.rulesets.freeform.rolls import EDGE, Trial, dice_in, values_for
+from bot.rulesets.freeform.rolls import EDGE, Trial, dice_in
 from bot.rulesets.freeform.weapons import Profile, profile_of
 
 
@@ -32,8 +31,7 @@ class Strike:
 
 def prepare(ctx: Context, request: Request) -> Strike:
     """Read the weapon and the request. An attack that is only a modifier is added to the check roll."""
-    if not request.targets:
-        raise UserError("An attack needs a target. Name one in the target option.")
+    request.require_targets()
     profile = profile_of(ctx.ruleset, request.weapon.properties)
     dice, damage, extra = profile.attack, profile.damage, request.damage_bonus
     if dice and not dice_in(dice):
@@ -42,7 +40,7 @@ def prepare(ctx: Context, request: Request) -> Strike:
         damage = formula(f"{_plus(damage.text, extra) if damage else extra} [bonus]")
     house = ctx.house("critical")
     threat = profile.critical if profile.critical is not None or house == "off" else int(house)
-    values = values_for(ctx, request.actor, dice, damage, profile.number, request.bonus)
+    values = ctx.values_for(request.actor, dice, damage, profile.number, request.bonus)
     trial = Trial.of(request, dice, under=profile.under) if dice else None
     return Strike(profile, values, trial, damage, threat)
 

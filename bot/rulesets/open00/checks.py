@@ -8,7 +8,7 @@ from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
 from bot.game.facts import Check, say
 from bot.game.modifiers import Modifier, Roll, add_up
-from bot.game.names import candidates, fold, new_name, pick, quoted, split_list
+from bot.game.names import fold, new_name, pick, pick_if_known, quoted, split_list
 from bot.game.sheet import Sheet
 from bot.game.terms import read_number
 from bot.rulesets.open00.budget import FULL_AND_HALF, Cost, has_taken
@@ -39,7 +39,6 @@ def check(ctx: Context, request: Request) -> list[Check]:
     """Grade a roll by its total or, against an opponent, by whose is higher. A difficulty is a penalty."""
     actor, opponent = request.actor, request.target if request.targets else None
     skill = _find_skill(actor, request.subject)
-    _check_bonus(ctx, request)
     thrown = roll_open(ctx.dice)
     extras = [Modifier("difficulty", -abs(request.difficulty or 0)), *ctx.roll_bonus(request.bonus, actor)]
     roll = thrown.plus(add_up(_check_modifiers(actor, skill) + extras))
@@ -57,18 +56,11 @@ def save(ctx: Context, request: Request) -> list[Check]:
     stats = ctx.ruleset.stats.declared
     kinds = {name: kind for kind in ctx.ruleset.book.saves for name in (kind, *stats[kind].aliases)}
     kind = pick(request.subject, kinds, "save")
-    _check_bonus(ctx, request)
     thrown = roll_open(ctx.dice)
     roll = thrown.plus(add_up([Modifier(kind, actor.stat(kind)), *ctx.roll_bonus(request.bonus, actor)]))
     if difficulty is None:
         return [Check(actor, f"{kind} save", roll)]
-    saved = roll.total > difficulty
-    return [Check(actor, f"{kind} save", roll, say(str(difficulty)), "success" if saved else "failure", saved)]
-
-
-def _check_bonus(ctx: Context, request: Request) -> None:
-    if request.bonus:
-        request.bonus.check(ctx.ruleset.stats.values(request.actor))
+    return [Check.judged(actor, f"{kind} save", roll, say(str(difficulty)), passed=roll.total > difficulty)]
 
 
 def _skills(sheet: Sheet) -> dict[str, int]:
@@ -79,7 +71,7 @@ def _skills(sheet: Sheet) -> dict[str, int]:
 def _find_skill(sheet: Sheet, typed: str) -> str:
     """The sheet's skill that was meant. Any other is rolled untrained, under the name typed."""
     known = {name: name for name in _skills(sheet)}
-    return pick(typed, known, "skill") if candidates(typed, known) else fold(new_name(typed, "skill name"))
+    return pick_if_known(typed, known, "skill") or fold(new_name(typed, "skill name"))
 
 
 def _check_modifiers(who: Combatant, skill: str) -> list[Modifier]:

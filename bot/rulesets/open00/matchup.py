@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bot.errors import UserError
 from bot.game.conditions import modifiers_from
 from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
@@ -31,10 +30,7 @@ class Matchup:
 
 def matchups(ctx: Context, request: Request) -> list[Matchup]:
     """One for each target, once the request has been found sound."""
-    if not request.targets:
-        raise UserError("An attack needs a target. Name one in the target option.")
-    for bonus in filter(None, (request.bonus, request.damage_bonus)):
-        bonus.check(ctx.ruleset.stats.values(request.actor))
+    request.require_targets()
     return [_matchup(ctx, request, target) for target in request.targets]
 
 

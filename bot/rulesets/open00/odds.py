@@ -9,16 +9,15 @@ from bot.dice import Formula
 from bot.errors import UserError
 from bot.game.context import Context, Request
 from bot.game.facts import Chances
-from bot.game.modifiers import Modifier, Stack
+from bot.game.modifiers import Stack
 from bot.game.names import quoted
+from bot.game.odds import Spread, mean_damage, spread_of, with_bonus
 from bot.rulesets.open00.matchup import Matchup, matchups
 from bot.rulesets.open00.rolls import NOTATION, OUTCOMES, ways_to_reach
 from bot.rulesets.open00.tables import Cell, attack_cell, attack_table
 from bot.rulesets.open00.weapons import HIGHEST_MISS, Profile, attack_table_name, profile_of
 
 _MOST_TOTALS = 200
-
-Spread = Mapping[int, Fraction]
 
 
 def odds(ctx: Context, request: Request) -> list[Chances]:
@@ -37,19 +36,16 @@ def _chances(ctx: Context, request: Request, matchup: Matchup, bonus: Spread, da
     if all(cell for cell, _ in cells):
         hits = [(cell, chance) for cell, chance in cells if cell and cell.hits]
         critical = sum((chance for cell, chance in hits if cell.severity), Fraction())
-        damage = sum((chance * _mean_damage(cell, damage_bonus) for cell, chance in hits), Fraction())
+        damage = sum((chance * mean_damage(damage_bonus, cell.damage) for cell, chance in hits), Fraction())
         notes += ["Damage leaves out what a critical adds"] if critical else []
     else:
         name = quoted(attack_table_name(request.weapon))
         notes.append(f"A hit is any result above {HIGHEST_MISS}. For damage, load {name} whole with /table import")
-    dice, stack, defence = NOTATION, matchup.stack, matchup.defence
+    dice, flat = with_bonus(NOTATION, request.bonus)
+    stack, defence = Stack((*matchup.stack.applied, *flat)), matchup.defence
     if matchup.automatic:
         dice, stack = "no roll", Stack()
         notes.append("Melee against the helpless has the weapon's maximum result")
-    elif request.bonus and len(bonus) == 1:
-        stack = Stack((*stack.applied, Modifier("bonus", next(iter(bonus)))))
-    elif request.bonus:
-        dice += f" + ({request.bonus})"
     return Chances(
         request.actor, request.weapon.name, matchup.target, dice, stack, defence, hit, critical, damage, tuple(notes)
     )
@@ -83,12 +79,8 @@ def _chance_of_at_least(weapon: Profile, matchup: Matchup, bonus: Spread) -> Cal
     return at_least
 
 
-def _mean_damage(cell: Cell, bonus: Spread) -> Fraction:
-    return sum((chance * max(0, cell.damage + amount) for amount, chance in bonus.items()), Fraction())
-
-
 def _spread(bonus: Formula | None, values: Mapping[str, int]) -> Spread:
-    spread = {0: Fraction(1)} if bonus is None else bonus.distribution(values)
+    spread = spread_of(bonus, values)
     if len(spread) > _MOST_TOTALS:
         raise UserError(f"Odds take a bonus with at most {_MOST_TOTALS} different totals. Use fewer dice.")
     return spread

@@ -34,7 +34,7 @@ class PassesRuleset(Ruleset):
 def _rest(ctx: Context, request: Request) -> list[Line]:
     actor = request.actor
     actor.regain("hp", actor.taken("hp"))
-    dodging.forget_hit(actor)
+    actor.forget_hit("dodge")
     return [say(actor, " rests, and is fully healed"), *expire(ctx, "rest", actor)]
 
 

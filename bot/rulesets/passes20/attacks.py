@@ -3,11 +3,11 @@
 from fractions import Fraction
 
 from bot.dice import Formula, formula
-from bot.errors import UserError
 from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
-from bot.game.facts import Attack, Chances, Line, Outcome, Verdict, say
+from bot.game.facts import Attack, Chances, Line, Outcome, Verdict, damage_of
 from bot.game.modifiers import Defence, Modifier, Roll, Stack, add_up
+from bot.game.odds import mean_damage
 from bot.game.sheet import Sheet
 from bot.rulesets.passes20 import dodging, weapons
 from bot.rulesets.passes20.passes import has_used_pass
@@ -28,9 +28,7 @@ def own_modifiers(sheet: Sheet) -> Stack:
 def attack(ctx: Context, request: Request) -> list[Attack]:
     """Make the pass's one attack, and offer each target that is hit its dodge."""
     actor, arms = request.actor, _arms(ctx, request)
-    if ctx.defeated(actor):
-        ctx.object(actor, " is defeated.")
-    ctx.require_turn(actor)
+    ctx.require_ready(actor)
     if ctx.timed and actor.id in ctx.encounter.turn and has_used_pass(actor):
         spent = "attacked in this pass" if actor.budget.used("attack") else "spent this pass on a dodge"
         ctx.object(actor, f" has already {spent}.")
@@ -60,8 +58,7 @@ def odds(ctx: Context, request: Request) -> list[Chances]:
     values, modifiers = ctx.ruleset.stats.values(actor), _modifiers(actor, arms)
     dice = _plus(formula("1d20"), request.bonus)
     totals = dice.distribution(values)
-    damages = _plus(arms.damage, request.damage_bonus).distribution(values)
-    mean = sum((max(0, damage) * chance for damage, chance in damages.items()), Fraction())
+    mean = mean_damage(_plus(arms.damage, request.damage_bonus).distribution(values))
     found = []
     for target in request.targets:
         defence = defense_score(target)
@@ -74,8 +71,7 @@ def odds(ctx: Context, request: Request) -> list[Chances]:
 
 
 def _arms(ctx: Context, request: Request) -> weapons.Arms:
-    if not request.targets:
-        raise UserError("An attack needs a target. Name one in the target option.")
+    request.require_targets()
     arms = weapons.read(request.weapon.properties)
     arms.damage.check(ctx.ruleset.stats.values(request.actor))
     return arms
@@ -88,9 +84,7 @@ def _modifiers(actor: Combatant, arms: weapons.Arms) -> Stack:
 def _roll_damage(ctx: Context, request: Request, arms: weapons.Arms) -> tuple[int, Line]:
     rolled = arms.damage.roll(ctx.dice, ctx.ruleset.stats.values(request.actor))
     bonus = add_up(ctx.roll_bonus(request.damage_bonus, request.actor))
-    total = rolled.total + bonus.total
-    result = f" = {total}" if total >= 0 else ", at least 0 = 0"
-    return max(0, total), say(rolled.text, " " if bonus.applied else "", bonus, result, label="Damage")
+    return damage_of(rolled.total + bonus.total, rolled.text, " " if bonus.applied else "", bonus)
 
 
 def _plus(dice: Formula, bonus: Formula | None) -> Formula:

@@ -23,11 +23,11 @@ def dodge(ctx: Context, request: Request) -> list[Fact]:
     roll = Roll.of(20, faces, add_up([*bonuses, *ctx.roll_bonus(request.bonus, actor)]))
     dodged = roll.total >= hit.total
     against = say(f"the attack's {hit.total}")
-    facts: list[Fact] = [Check(actor, "dodge", roll, against, "success" if dodged else "failure", dodged)]
+    facts: list[Fact] = [Check.judged(actor, "dodge", roll, against, passed=dodged)]
     if dodged:
         actor.regain("hp", hit.lost["hp"])
         facts.append(say(actor, f" avoids the hit and its {hit.lost['hp']} damage"))
-    forget_hit(actor)
+    actor.forget_hit("dodge")
     return [*facts, *_pay(ctx, actor)]
 
 
@@ -41,11 +41,6 @@ def offer(ctx: Context, target: Combatant) -> None:
         ctx.offer(target, "dodge", "Dodge")
     else:
         target.offers.pop("dodge", None)
-
-
-def forget_hit(combatant: Combatant) -> None:
-    combatant.last_hit = None
-    combatant.offers.pop("dodge", None)
 
 
 def _bar(ctx: Context, dodger: Combatant, hit: Hit) -> str:

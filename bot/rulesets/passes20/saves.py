@@ -39,8 +39,8 @@ def save(ctx: Context, request: Request) -> list[Fact]:
     needed, fae = chance(actor, kind) + bonus.total, _fae_bonus(actor, kind)
     rate = f"({PER_LEVEL} +{fae} Fae)" if fae else str(PER_LEVEL)
     working = f"{needed} or less: {actor.stat(kind)} base + level {actor.stat('level')} × {rate}"
-    against, saved = say(working, " " if bonus.applied else "", bonus), roll.total <= needed
-    facts: list[Fact] = [Check(actor, f"{kind} save", roll, against, "success" if saved else "failure", saved)]
+    against = say(working, " " if bonus.applied else "", bonus)
+    facts: list[Fact] = [Check.judged(actor, f"{kind} save", roll, against, passed=roll.total <= needed)]
     if request.difficulty is not None:
         facts.append(say(actor, "'s save ignores the difficulty: to change the chance, give a bonus"))
     return facts

@@ -113,7 +113,7 @@ def heal(ctx: Context, request: Request, *, tallies: tuple[str, ...]) -> list[Li
 def rest(ctx: Context, request: Request) -> list[Line]:
     actor = request.actor
     actor.regain("fortune", actor.taken("fortune"))
-    injury.forget_hit(actor)
+    actor.forget_hit("absorb")
     rested = say(actor, " rests, and has full Fortune", Secret(actor, f" ({fortune.left(actor)})"))
     return [rested, *expire(ctx, "rest", actor)]
 

@@ -76,8 +76,7 @@ def _is_melee(request: Request) -> bool:
 
 
 def _require_sound(request: Request) -> None:
-    if not request.targets:
-        raise UserError("An attack needs a target. Name one in the target option.")
+    request.require_targets()
     weapons.require_only(request.situation, ("fortune", "ambush"), "an attack with a weapon")
 
 

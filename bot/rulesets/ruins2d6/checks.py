@@ -8,7 +8,7 @@ from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
 from bot.game.facts import Check, Fact, Line, Secret, say
 from bot.game.modifiers import Modifier, Roll, Stack, add_up
-from bot.game.names import candidates, fold, new_name, pick
+from bot.game.names import fold, new_name, pick_if_known
 from bot.game.stats import stat_key
 from bot.rulesets.ruins2d6 import fortune, values
 from bot.rulesets.ruins2d6.weapons import require_only
@@ -72,7 +72,7 @@ def _find_skill(ctx: Context, sheet: Combatant, typed: str) -> str:
     """The stat that is meant. The list of skills is open, so an unknown one is untrained rather than a mistake."""
     declared = spellings(stat for stat in ctx.ruleset.stats.declared.values() if stat.name in ctx.ruleset.book.skills)
     known = {name: name for name in sheet.stats} | {spelling: stat.name for spelling, stat in declared.items()}
-    skill = pick(typed, known, "skill") if candidates(typed, known) else stat_key(new_name(typed, "skill"))
+    skill = pick_if_known(typed, known, "skill") or stat_key(new_name(typed, "skill"))
     stat = ctx.ruleset.stats.find(skill)
     if stat and stat.name not in ctx.ruleset.book.skills:
         raise UserError(f"{stat.label} is not a trait or skill. Check one such as Athlete or Perception.")

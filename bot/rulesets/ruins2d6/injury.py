@@ -68,10 +68,5 @@ def absorbable(combatant: Combatant) -> tuple[str, int]:
 def mend(ctx: Context, target: Combatant, tally: str, amount: int) -> list[Line]:
     target.regain(tally, amount)
     if not absorbable(target)[1]:
-        forget_hit(target)
+        target.forget_hit("absorb")
     return [say(target, f" is healed of {counted(amount, tally)}"), *settle(ctx, target)]
-
-
-def forget_hit(combatant: Combatant) -> None:
-    combatant.last_hit = None
-    combatant.offers.pop("absorb", None)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 
-from bot.dice import Formula
 from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
-from bot.game.facts import Attack, Chances, Outcome, Verdict, say
+from bot.game.facts import Attack, Chances, Outcome, Verdict, damage_of, say
 from bot.game.modifiers import Defence, Modifier, Roll, Stack, add_up
+from bot.game.odds import Spread, spread_of, with_bonus
 from bot.rulesets.ruins2d6 import injury, values
 from bot.rulesets.ruins2d6.checks import automatic, mox_of, roll_2d6, skill_modifiers
 
@@ -64,33 +64,29 @@ def _land(
     working = [say(reason, label="Automatic")] if (reason := automatic(roll.natural)) else []
     if mox < 0:
         return Outcome(target, Verdict.MISS, roll, defence, tuple(working))
-    dealt = max(0, mox + damage.total)
-    floor = ", at least 0" if mox + damage.total < 0 else ""
-    working.append(say(f"mox {mox}", " " if damage.applied else "", damage, f"{floor} = {dealt}", label="Damage"))
+    dealt, line = damage_of(mox + damage.total, f"mox {mox}", " " if damage.applied else "", damage)
     effects = injury.hit(ctx, actor, target, roll.total, tally, dealt)
-    return Outcome(target, Verdict.HIT, roll, defence, tuple(working), dealt, tuple(effects))
+    return Outcome(target, Verdict.HIT, roll, defence, (*working, line), dealt, tuple(effects))
 
 
 def chances(ctx: Context, request: Request, offense: Offense) -> list[Chances]:
     """The exact odds of `strike`, for each target."""
     actor, modifiers = request.actor, offense.modifiers(ctx, request.actor)
-    bonus, extra = _spread(ctx, actor, request.bonus), _spread(ctx, actor, request.damage_bonus)
-    dice = f"2d6 + ({request.bonus})" if request.bonus else "2d6"
+    stats = ctx.ruleset.stats.values(actor)
+    bonus, extra = spread_of(request.bonus, stats), spread_of(request.damage_bonus, stats)
+    dice, flat = with_bonus("2d6", request.bonus)
+    shown = Stack((*modifiers.applied, *flat), modifiers.suppressed)
     found = []
     for target in request.targets:
         defence = offense.defence(ctx, request, target)
         hits = _hits(modifiers.total - defence.total, bonus)
         mean = _mean_damage(hits, offense.damage(target).total, extra)
         hit = sum(hits.values(), Fraction())
-        found.append(Chances(actor, offense.name, target, dice, modifiers, defence, hit, None, mean))
+        found.append(Chances(actor, offense.name, target, dice, shown, defence, hit, None, mean))
     return found
 
 
-def _spread(ctx: Context, actor: Combatant, bonus: Formula | None) -> dict[int, Fraction]:
-    return bonus.distribution(ctx.ruleset.stats.values(actor)) if bonus else {0: Fraction(1)}
-
-
-def _hits(edge: int, bonus: dict[int, Fraction]) -> dict[int, Fraction]:
+def _hits(edge: int, bonus: Spread) -> Spread:
     """The chance of each mox that hits."""
     hits: dict[int, Fraction] = defaultdict(Fraction)
     for natural, rolled in _TWO_DICE.items():
@@ -100,7 +96,7 @@ def _hits(edge: int, bonus: dict[int, Fraction]) -> dict[int, Fraction]:
     return hits
 
 
-def _mean_damage(hits: dict[int, Fraction], flat: int, extra: dict[int, Fraction]) -> Fraction:
+def _mean_damage(hits: Spread, flat: int, extra: Spread) -> Fraction:
     """Damage stops at 0. Running sums from the top avoid pairing every mox with every extra amount."""
     amounts = sorted(extra)
     chance = [*accumulate((extra[amount] for amount in reversed(amounts)), initial=Fraction())]

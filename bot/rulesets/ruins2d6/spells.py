@@ -7,7 +7,7 @@ from bot.errors import UserError
 from bot.game.book import spellings
 from bot.game.context import Context, Request
 from bot.game.modifiers import Modifier, Stack, add_up
-from bot.game.names import candidates, new_name, pick, tidy
+from bot.game.names import new_name, pick_if_known, tidy
 from bot.game.sheet import Weapon
 from bot.game.terms import Terms, read_terms
 from bot.rulesets.ruins2d6 import weapons
@@ -77,7 +77,7 @@ def _kept(request: Request, name: str) -> Weapon | None:
     spells = {weapon.name: weapon for weapon in request.actor.arsenal if "spell" in weapons.read(weapon.properties)}
     if not request.subject:
         return request.weapon if "spell" in weapons.read(request.weapon.properties) else None
-    return pick(name, spells, "spell") if candidates(name, spells) else None
+    return pick_if_known(name, spells, "spell")
 
 
 def _require_complete(words: Terms, *, targeted: bool) -> None:

@@ -1,22 +1,15 @@
 """Initiative, and the two actions of a turn."""
 
-from bot.dice import formula
 from bot.game.conditions import lift
 from bot.game.context import Context
 from bot.game.encounter import Combatant
 from bot.game.facts import Line
-from bot.game.initiative import Initiative
-from bot.game.modifiers import Roll
+from bot.game.initiative import HouseInitiative
 
 ACTIONS = 2
 
 
-class Turns(Initiative):
-    def roll(self, ctx: Context, combatant: Combatant) -> Roll:
-        initiative = formula(ctx.house("initiative"))
-        rolled = initiative.roll(ctx.dice, dict.fromkeys(initiative.stats, 0) | ctx.ruleset.stats.values(combatant))
-        return Roll(rolled.text, rolled.total)
-
+class Turns(HouseInitiative):
     def actions_left(self, ctx: Context, combatant: Combatant) -> str:
         if not ctx.timed:
             return ""

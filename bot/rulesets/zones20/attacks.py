@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
-from bot.game.facts import Attack, Fact, Line, Outcome, Part, Secret, Verdict, say
+from bot.game.facts import Attack, Fact, Line, Outcome, Secret, Verdict, aimed_at, damage_of, say
 from bot.game.modifiers import Roll, Stack, add_up
 from bot.game.names import candidates, nearest, new_name
 from bot.rulesets.zones20 import turns
@@ -48,10 +48,8 @@ def _act(ctx: Context, request: Request, name: str, profile: Profile | None, *, 
 
 
 def _narrate(request: Request, name: str, *, on_sheet: bool) -> list[Line]:
-    actor, at = request.actor, list[Part]()
-    for target in request.targets:
-        at += [", " if at else " on ", target]
-    lines = [say(actor, f" casts {name}", *at, ": its effect is the GM's call")]
+    actor = request.actor
+    lines = [say(actor, f" casts {name}", *aimed_at(request.targets), ": its effect is the GM's call")]
     if not on_sheet and (similar := nearest(name, (weapon.name for weapon in actor.arsenal))):
         hint = Secret(actor, f", but does have {similar}")
         lines.append(say(actor, f" has no {name} on the sheet", hint, label="Note"))
@@ -99,8 +97,8 @@ def _roll_damage(ctx: Context, strike: Strike) -> tuple[int, tuple[Line, ...]]:
     rolled = [part.roll(ctx.dice, strike.values) for part in strike.damage]
     if not rolled:
         return 0, ()
-    total, shown = sum(part.total for part in rolled), " + bonus ".join(part.text for part in rolled)
-    return max(total, 0), (say(f"{shown}{', at least 0' if total < 0 else ''} = {max(total, 0)}", label="Damage"),)
+    amount, line = damage_of(sum(part.total for part in rolled), " + bonus ".join(part.text for part in rolled))
+    return amount, (line,)
 
 
 def _suffer(ctx: Context, strike: Strike, outcome: Outcome, amount: int, shown: tuple[Line, ...]) -> Outcome:

@@ -7,7 +7,7 @@ from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
 from bot.game.facts import Check, Fact, Secret, say
 from bot.game.modifiers import Defence, Modifier, Roll, add_up
-from bot.game.names import candidates, new_name, pick
+from bot.game.names import new_name, pick, pick_if_known
 
 CONCENTRATION_DC = 10
 DEFENCES = ("ac", "fortitude", "reflex", "will", "combat", "social", "perception")
@@ -47,8 +47,7 @@ def save_target(ctx: Context) -> int:
 def concentrate(ctx: Context, caster: Combatant, damage: int) -> Check:
     """Roll to keep a spell after taking damage while casting it."""
     roll, needed = roll_stat(ctx, caster, "concentration"), CONCENTRATION_DC + damage
-    kept = roll.total >= needed
-    return Check(caster, "Concentration check", roll, say(f"DC {needed}"), "success" if kept else "failure", kept)
+    return Check.judged(caster, "Concentration check", roll, say(f"DC {needed}"), passed=roll.total >= needed)
 
 
 def save(ctx: Context, request: Request) -> list[Fact]:
@@ -68,9 +67,8 @@ def check(ctx: Context, request: Request) -> list[Fact]:
         defence = defence_of(ctx, opponent, pick(skill, _RESISTED_BY, "opposed skill or defence"))
         roll = roll_stat(ctx, actor, "", request.bonus)
         against = say(opponent, f"'s {defence.name}", Secret(opponent, f" {defence.total}"))
-        passed = roll.total >= to_beat(ctx, defence)
-        return [Check(actor, f"{skill} check", roll, against, "success" if passed else "failure", passed)]
-    stat = pick(skill, _ROLLED_STATS, "skill") if candidates(skill, _ROLLED_STATS) else ""
+        return [Check.judged(actor, f"{skill} check", roll, against, passed=roll.total >= to_beat(ctx, defence))]
+    stat = pick_if_known(skill, _ROLLED_STATS, "skill") or ""
     roll = roll_stat(ctx, actor, stat, request.bonus)
     return [_judged(actor, f"{stat or skill} check", roll, request.difficulty)]
 
@@ -78,5 +76,4 @@ def check(ctx: Context, request: Request) -> list[Fact]:
 def _judged(roller: Combatant, subject: str, roll: Roll, needed: int | None) -> Check:
     if needed is None:
         return Check(roller, subject, roll)
-    passed = roll.total >= needed
-    return Check(roller, subject, roll, say(str(needed)), "success" if passed else "failure", passed)
+    return Check.judged(roller, subject, roll, say(str(needed)), passed=roll.total >= needed)

@@ -1,6 +1,5 @@
 """The exact chances of an attack."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -10,7 +9,8 @@ from bot.errors import UserError
 from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
 from bot.game.facts import Chances, Fact
-from bot.game.modifiers import Modifier, Stack, add_up
+from bot.game.modifiers import Stack, add_up
+from bot.game.odds import Spread, spread_of, with_bonus
 from bot.rulesets.zones20.checks import CONCENTRATION_DC, chance_to_reach, defence_of, save_target, to_beat
 from bot.rulesets.zones20.strike import NATURAL_THREAT, Strike, damage_while_casting, hindrances, prepare
 
@@ -20,7 +20,7 @@ class _Forecast:
     """What every target's odds share. `damage` is the mean of none, one and two halves of the damage roll."""
 
     strike: Strike
-    bonuses: Mapping[int, Fraction]
+    bonuses: Spread
     damage: tuple[Fraction, ...]
     kept: Fraction
     notes: tuple[str, ...]
@@ -35,7 +35,7 @@ def odds(ctx: Context, request: Request) -> list[Fact]:
     totals = distribution(" + ".join(f"({part})" for part in strike.damage) or "0", values=strike.values)
     forecast = _Forecast(
         strike,
-        request.bonus.distribution(strike.values) if request.bonus else {0: Fraction(1)},
+        spread_of(request.bonus, strike.values),
         tuple(sum((max(total, 0) * halves // 2 * p for total, p in totals.items()), Fraction()) for halves in range(3)),
         chance_to_reach(request.actor, "concentration", CONCENTRATION_DC + hurt) if hurt else Fraction(1),
         (*notes, "includes the Concentration check") if hurt else tuple(notes),
@@ -52,16 +52,13 @@ def _aimed(ctx: Context, request: Request, forecast: _Forecast, target: Combatan
     damage = (hit - critical) * forecast.damage[2] + critical * raised
     if not strike.harmless_miss:
         damage += (1 - hit) * _after_saving(ctx, forecast, target)[1]
-    dice, modifiers = "2d20kl1" if strike.cover else "1d20", list(strike.modifiers)
-    if bonus := request.bonus:
-        modifiers.append(Modifier("bonus", bonus.constant or 0))
-        dice += f" + ({bonus})" if bonus.constant is None else ""
+    dice, bonus = with_bonus("2d20kl1" if strike.cover else "1d20", request.bonus)
     return Chances(
         request.actor,
         request.weapon.name,
         target,
         dice,
-        add_up(modifiers),
+        add_up([*strike.modifiers, *bonus]),
         defence_of(ctx, target, strike.profile.defence),
         kept * hit,
         kept * critical,

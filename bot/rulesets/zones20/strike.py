@@ -54,9 +54,8 @@ class Strike:
 
 
 def prepare(ctx: Context, request: Request) -> Strike:
+    request.require_targets()
     profile, targets = profile_of(ctx.ruleset, request.weapon.properties), request.targets
-    if not targets:
-        raise UserError("An attack needs a target. Name one in the target option.")
     targeted = profile.form is Form.TARGETED_AREA
     primaries = targets[: count_primaries(request.situation, targeted=targeted, default=profile.primaries)]
     aims = {Form.PLAIN: (targets,), Form.TARGETED_AREA: tuple((each,) for each in primaries), Form.GRENADE: ()}

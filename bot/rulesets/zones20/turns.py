@@ -27,9 +27,7 @@ class Turns(Initiative):
 
 def require(ctx: Context, actor: Combatant, action: str) -> None:
     """Object unless the actor can take this action now."""
-    if ctx.defeated(actor):
-        ctx.object(actor, " is defeated, and cannot act.")
-    ctx.require_turn(actor)
+    ctx.require_ready(actor)
     if ctx.timed and actor.id in ctx.encounter.turn and _cheapest(actor, action) is None:
         ctx.object(actor, f" has no {action} action left this turn.")
 
