@@ -132,7 +132,8 @@ class Examples(Record):
 class Book(Record):
     """A game's `game.toml`. `unarmed` is the property line of bare hands.
 
-    With `open_stats` or `open_conditions`, names beyond those listed are welcome.
+    With `open_stats` or `open_conditions`, names beyond those listed are welcome. Otherwise `stat_advice` follows
+    the refusal of an unknown stat.
     """
 
     key: str
@@ -141,6 +142,7 @@ class Book(Record):
     credit: str
     unarmed: str
     open_stats: bool = False
+    stat_advice: str = "For another game, start its encounter first."
     open_conditions: bool = False
     skills: tuple[str, ...] = ()
     saves: tuple[str, ...] = ()

@@ -54,7 +54,7 @@ class Ruleset(ABC):
         self.properties = records(Term, game.pop("properties", {}))
         self.situations = records(Term, game.pop("situations", {}))
         self.book = Book.model_validate(game)
-        self.stats = StatList(stats, open_ended=self.book.open_stats, example=self.book.examples.stats)
+        self.stats = StatList(stats, self.book)
 
         common = read_toml("bot.game", "rules.toml")
         self.topics = records(Entry, common["topics"] | rules.pop("topics"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from bot.errors import UserError
-from bot.game.book import Stat, spellings
+from bot.game.book import Book, Stat, spellings
 from bot.game.names import fold, nearest, pick, quoted, unknown
 from bot.game.sheet import MAX_STATS, Sheet
 from bot.game.terms import read_number
@@ -18,12 +18,11 @@ _LONGEST_NAME = 30
 
 
 class StatList:
-    """The stats of one game. When `open_ended`, any other name is a score too."""
+    """The stats of one game. When its book has `open_stats`, any other name is a score too."""
 
-    def __init__(self, stats: Mapping[str, Stat], *, open_ended: bool, example: str) -> None:
+    def __init__(self, stats: Mapping[str, Stat], book: Book) -> None:
         self.declared = stats
-        self._open_ended = open_ended
-        self._example = example
+        self._book = book
         self._spelled = {stat_key(name): stat for name, stat in spellings(stats.values()).items()}
         self._spelled |= {f"max_{name}": stat for name, stat in stats.items() if stat.kind == "pool"}
 
@@ -95,11 +94,11 @@ class StatList:
                 yield numeric[1], numeric[2], numeric[3]
                 rest = rest[numeric.end() :]
             else:
-                raise UserError(f"I cannot read the stats from {quoted(rest)}. Write them like {self._example}.")
+                raise UserError(f"I cannot read the stats from {quoted(rest)}. Write them like {self._book.examples.stats}.")
 
     def _undeclared(self, name: str) -> Stat:
-        if not self._open_ended:
-            advice = "" if nearest(name, self.declared) else " For another game, start its encounter first."
+        if not self._book.open_stats:
+            advice = "" if nearest(name, self.declared) else f" {self._book.stat_advice}"
             raise UserError(f"{unknown(name, self.declared, 'stat')}{advice}")
         if len(name) > _LONGEST_NAME:
             raise UserError(f"The stat name {quoted(name)} is too long. Keep it to {_LONGEST_NAME} characters.")

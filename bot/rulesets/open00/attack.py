@@ -137,8 +137,8 @@ def _harm(blow: _Blow, target: Combatant, cell: Cell, bonus: Stack) -> Harm:
     # Asked before the damage, which may itself leave the target helpless.
     chosen = is_automatic(profile_of(weapon), target)
     damage = max(0, cell.damage + bonus.total)
-    added: list[Part] = [" ", bonus] if bonus.applied else []
-    harm = Harm([say(f"{cell.damage} from the table", *added, f" = {damage}", label="Damage")], damage)
+    added: list[Part] = [" ", bonus, f" = {damage}"] if bonus.applied else []
+    harm = Harm([say(f"{cell.damage} from the table", *added, label="Damage")], damage)
     target.lose("hp", damage)
     harm.effects += ctx.ruleset.settle(ctx, target)
     if cell.severity and chosen:

@@ -6,7 +6,7 @@ from bot.errors import UserError
 from bot.game.conditions import modifiers_from
 from bot.game.context import Context, Request
 from bot.game.encounter import Combatant
-from bot.game.facts import Check, say
+from bot.game.facts import Check, Fact, Secret, say
 from bot.game.modifiers import Modifier, Roll, add_up
 from bot.game.names import fold, new_name, pick, pick_if_known, quoted, split_list
 from bot.game.sheet import Sheet
@@ -35,19 +35,26 @@ def read_skills(line: str | None) -> list[str]:
     return [f"{name} {bonus}" for name, bonus in skills.items()]
 
 
-def check(ctx: Context, request: Request) -> list[Check]:
-    """Grade a roll by its total or, against an opponent, by whose is higher. A difficulty is a penalty."""
+def check(ctx: Context, request: Request) -> list[Fact]:
+    """Grade a roll by its total or, against an opponent, by whose is higher.
+
+    The grades are fixed, so a difficulty is a total to reach beside them. One below 0 is a penalty.
+    """
     actor, opponent = request.actor, request.target if request.targets else None
-    skill = _find_skill(actor, request.subject)
+    skill, difficulty = _find_skill(actor, request.subject), request.difficulty or 0
     thrown = roll_open(ctx.dice)
-    extras = [Modifier("difficulty", -abs(request.difficulty or 0)), *ctx.roll_bonus(request.bonus, actor)]
+    extras = [Modifier("difficulty", min(difficulty, 0)), *ctx.roll_bonus(request.bonus, actor)]
     roll = thrown.plus(add_up(_check_modifiers(actor, skill) + extras))
     if opponent:
         theirs = roll_open(ctx.dice).plus(add_up(_check_modifiers(opponent, skill)))
-        return [Check(actor, f"{skill} check", roll, say(opponent, ": ", theirs), *_contest(roll, theirs))]
-    grade = next((grade for least, grade in _GRADES.items() if roll.total >= least), "critical failure")
-    success = None if _PARTIAL <= roll.total < _SUCCESS else roll.total >= _SUCCESS
-    return [Check(actor, f"{skill} check", roll, None, grade, success)]
+        against = say(opponent, "'s ", Secret(opponent, theirs, str(theirs.total)))
+        result = Check(actor, f"{skill} check", roll, against, *_contest(roll, theirs))
+    else:
+        result = Check(actor, f"{skill} check", roll, None, *_grade(roll))
+    if difficulty <= 0:
+        return [result]
+    reached = " reaches " if roll.total >= difficulty else " falls short of "
+    return [result, say(actor, reached, str(difficulty), label="Difficulty")]
 
 
 def save(ctx: Context, request: Request) -> list[Check]:
@@ -81,6 +88,11 @@ def _check_modifiers(who: Combatant, skill: str) -> list[Modifier]:
         *wound_penalty(who),
         *([FULL_AND_HALF] if has_taken(who, Cost.FULL, Cost.HALF) else []),
     ]
+
+
+def _grade(roll: Roll) -> tuple[str, bool | None]:
+    grade = next((grade for least, grade in _GRADES.items() if roll.total >= least), "critical failure")
+    return grade, None if _PARTIAL <= roll.total < _SUCCESS else roll.total >= _SUCCESS
 
 
 def _contest(mine: Roll, theirs: Roll) -> tuple[str, bool | None]:

@@ -64,4 +64,5 @@ def _pay(ctx: Context, dodger: Combatant) -> list[Line]:
     dodger.budget.spend("dodge")
     if has_pass_in_hand:
         return [say(dodger, " spends this pass on the dodge")]
-    return bestow(ctx, dodger, Condition(name="lost pass", value=1))
+    bestow(ctx, dodger, Condition(name="lost pass", value=1))
+    return [say(dodger, " will sit out a pass to pay for the dodge")]

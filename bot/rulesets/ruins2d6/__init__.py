@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from bot.game.book import ActRule, ConditionRule, HouseRule, read_toml, records
+from bot.game.book import ActRule, HouseRule
 from bot.game.context import Action, Context, Request
 from bot.game.encounter import Combatant
 from bot.game.facts import Fact, Health, Line
@@ -28,7 +28,7 @@ class RuinsRuleset(Ruleset):
     def derived(self, sheet: Sheet) -> Mapping[str, int | str]:
         found = {
             "Movement": values.movement(sheet),
-            **{name: value(sheet) for name, value in values.DEFENCES.items()},
+            **{name: values.best_defence(sheet, (name,)).total for name in values.DEFENCES},
             "Protection": values.protection(sheet),
         }
         return (found | {"Power level": values.power_level(sheet)}) if casting.gifts(sheet) else found
@@ -65,7 +65,7 @@ def _or_spell(with_weapon: Action, with_spell: Action) -> Action:
 RULESET = RuinsRuleset(
     __name__,
     clock=Turns(),
-    conditions=records(ConditionRule, read_toml(__name__, "conditions.toml")),
+    conditions=values.CONDITIONS,
     actions={
         "attack": _or_spell(attacks.attack, casting.cast),
         "odds": _or_spell(attacks.odds, casting.odds),

@@ -11,7 +11,7 @@ from bot.game.facts import Line, Secret, say
 from bot.game.sheet import Condition
 from bot.rulesets.ruins2d6 import fortune, injury, values
 from bot.rulesets.ruins2d6.attacks import RAPID_ATTACK_COST, rapid_attack
-from bot.rulesets.ruins2d6.turns import require_able, require_actions, spend_actions
+from bot.rulesets.ruins2d6.turns import break_spell, require_able, require_actions, spend_actions
 
 MOST_HASTE = 5
 MOST_RUN = 3
@@ -74,14 +74,15 @@ def haste(ctx: Context, request: Request) -> list[Line]:
 
 
 def absorb(ctx: Context, request: Request) -> list[Line]:
-    """Take back some of the latest hit, even one that incapacitated. Without an amount, as much as Fortune allows."""
+    """Take back some of the latest hit, even one that incapacitated. Without an amount, as much as Fortune allows.
+
+    Fortune is spent only for what is absorbed.
+    """
     actor = request.actor
     tally, most = injury.absorbable(actor)
     if actor.last_hit is None or not most:
         raise UserError("There is nothing to absorb. Fortune only takes back wounds or shocks from the latest hit.")
-    points = min(most, fortune.left(actor) or most) if request.amount is None else _points(request)
-    if points > most:
-        raise UserError(f"The latest hit left only {injury.counted(most, tally)} to absorb. Give a smaller amount.")
+    points = min(most, (fortune.left(actor) or most) if request.amount is None else _points(request))
     fortune.require(ctx, actor, points)
 
     actor.regain(tally, points)
@@ -98,7 +99,7 @@ def heal(ctx: Context, request: Request, *, tallies: tuple[str, ...]) -> list[Li
         ctx.object(actor, " needs the mystic trait to heal with Fortune.")
     if not any(patient.taken(tally) for tally in tallies):
         raise UserError(f"There are no {' or '.join(tallies)} to heal. Name someone who has some as the target.")
-    require_actions(ctx, actor, 1)
+    require_able(ctx, actor)
     burnt = min(points, sum(patient.taken(tally) for tally in tallies))
     fortune.require(ctx, actor, burnt)
 
@@ -107,7 +108,7 @@ def heal(ctx: Context, request: Request, *, tallies: tuple[str, ...]) -> list[Li
         if healed := min(unspent, patient.taken(tally)):
             lines += injury.mend(ctx, patient, tally, healed)
             unspent -= healed
-    return lines + fortune.sacrifice(actor, burnt) + spend_actions(ctx, actor, 1)
+    return lines + fortune.sacrifice(actor, burnt) + break_spell(ctx, actor)
 
 
 def rest(ctx: Context, request: Request) -> list[Line]:

@@ -32,7 +32,7 @@ def attack(ctx: Context, request: Request) -> list[Fact]:
 
 def odds(ctx: Context, request: Request) -> list[Chances]:
     _require_sound(request)
-    return chances(ctx, request, _offense(ctx, request))
+    return chances(ctx, request, _offense(request))
 
 
 def rapid_attack(ctx: Context, request: Request) -> list[Fact]:
@@ -54,17 +54,17 @@ def rapid_attack(ctx: Context, request: Request) -> list[Fact]:
 
 
 def _swing(ctx: Context, request: Request) -> Attack:
-    made = strike(ctx, request, _offense(ctx, request))
+    made = strike(ctx, request, _offense(request))
     if _is_melee(request):
         request.actor.conditions.pop("haymaker", None)
     return made
 
 
-def _offense(ctx: Context, request: Request) -> Offense:
+def _offense(request: Request) -> Offense:
     actor, line = request.actor, weapons.read(request.weapon.properties)
     harm = [Modifier("Brawn", actor.stat("brawn")), Modifier("power", line.number("power"))]
     if _is_melee(request):
-        harm += values.bonuses(ctx, actor, "melee damage").applied
+        harm += values.bonuses(actor, "melee damage").applied
     skill = "archer" if "missile" in line else "warrior"
     return Offense(request.weapon.name, skill, fortune.stated(request), ("Dodge", "Parry"), tuple(harm))
 

@@ -32,9 +32,9 @@ def label_of(skill: str) -> str:
     return skill.replace("_", " ").capitalize()
 
 
-def skill_modifiers(ctx: Context, actor: Combatant, skill: str, on: str, points: int) -> Stack:
+def skill_modifiers(actor: Combatant, skill: str, on: str, points: int) -> Stack:
     """The skill, what sacrificed actions add to `on`, and the points of Fortune put on the roll."""
-    bonuses = values.bonuses(ctx, actor, on)
+    bonuses = values.bonuses(actor, on)
     counted = add_up([Modifier(label_of(skill), actor.stat(skill)), *bonuses.applied, Modifier("Fortune", points)])
     return Stack(counted.applied, bonuses.suppressed)
 
@@ -60,7 +60,7 @@ def check(ctx: Context, request: Request) -> list[Fact]:
     fortune.require_roll_limit(ctx, actor, points)
     fortune.require(ctx, actor, points)
 
-    roll = roll_2d6(ctx, request, skill_modifiers(ctx, actor, skill, _bonus_key(skill), points))
+    roll = roll_2d6(ctx, request, skill_modifiers(actor, skill, _bonus_key(skill), points))
     verdict, success = _grade(roll, level)
     facts: list[Fact] = [Check(actor, subject, roll, against, verdict, success), *fortune.sacrifice(actor, points)]
     if skill not in actor.stats and ctx.ruleset.stats.find(skill) is None:
@@ -93,7 +93,7 @@ def _challenge(ctx: Context, request: Request, opposing: str) -> tuple[int | Non
         return request.difficulty, None if request.difficulty is None else say(str(request.difficulty))
     opponent = request.target
     skill = _find_skill(ctx, opponent, opposing)
-    level = values.OPPOSED + opponent.stat(skill) + values.bonuses(ctx, opponent, _bonus_key(skill)).total
+    level = values.OPPOSED + opponent.stat(skill) + values.bonuses(opponent, _bonus_key(skill)).total
     return level, say(opponent, f"'s {label_of(skill)} + {values.OPPOSED}", Secret(opponent, f" ({level})"))
 
 

@@ -28,13 +28,13 @@ class Offense:
     harm: tuple[Modifier, ...]
     tally: str = "wounds"
 
-    def modifiers(self, ctx: Context, actor: Combatant) -> Stack:
-        return skill_modifiers(ctx, actor, self.skill, "attack", self.fortune)
+    def modifiers(self, actor: Combatant) -> Stack:
+        return skill_modifiers(actor, self.skill, "attack", self.fortune)
 
-    def defence(self, ctx: Context, request: Request, target: Combatant) -> Defence:
+    def defence(self, request: Request, target: Combatant) -> Defence:
         if "ambush" in request.situation:
             return Defence("ambush", values.AMBUSH)
-        return values.best_defence(ctx, target, self.defences)
+        return values.best_defence(target, self.defences)
 
     def damage(self, target: Combatant, *extras: Modifier) -> Stack:
         """What is added to the mox. Protection stops wounds, but not shocks."""
@@ -45,8 +45,8 @@ class Offense:
 def strike(ctx: Context, request: Request, offense: Offense) -> Attack:
     """Roll once, hold the roll against each target, and use up the attacker's aim."""
     actor = request.actor
-    roll = roll_2d6(ctx, request, offense.modifiers(ctx, actor))
-    defences = [offense.defence(ctx, request, target) for target in request.targets]
+    roll = roll_2d6(ctx, request, offense.modifiers(actor))
+    defences = [offense.defence(request, target) for target in request.targets]
     any_hit = any(mox_of(roll.natural, roll.total - defence.total) >= 0 for defence in defences)
     extras = ctx.roll_bonus(request.damage_bonus, actor) if any_hit else []
     actor.conditions.pop("aiming", None)
@@ -71,14 +71,14 @@ def _land(
 
 def chances(ctx: Context, request: Request, offense: Offense) -> list[Chances]:
     """The exact odds of `strike`, for each target."""
-    actor, modifiers = request.actor, offense.modifiers(ctx, request.actor)
+    actor, modifiers = request.actor, offense.modifiers(request.actor)
     stats = ctx.ruleset.stats.values(actor)
     bonus, extra = spread_of(request.bonus, stats), spread_of(request.damage_bonus, stats)
     dice, flat = with_bonus("2d6", request.bonus)
     shown = Stack((*modifiers.applied, *flat), modifiers.suppressed)
     found = []
     for target in request.targets:
-        defence = offense.defence(ctx, request, target)
+        defence = offense.defence(request, target)
         hits = _hits(modifiers.total - defence.total, bonus)
         mean = _mean_damage(hits, offense.damage(target).total, extra)
         hit = sum(hits.values(), Fraction())

@@ -38,7 +38,12 @@ def require_actions(ctx: Context, actor: Combatant, count: int) -> None:
 
 
 def spend_actions(ctx: Context, actor: Combatant, count: int) -> list[Line]:
-    """Pay for an action. A caster may do nothing else, so any energy gathered for a spell is lost."""
+    """Pay for an action, which breaks off any spell."""
     if ctx.timed and count:
         actor.budget.spend("action", count)
+    return break_spell(ctx, actor)
+
+
+def break_spell(ctx: Context, actor: Combatant) -> list[Line]:
+    """A caster may do nothing else, so whoever does loses the energy gathered so far."""
     return lift(ctx, actor, "channelling")

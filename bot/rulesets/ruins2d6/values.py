@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 
+from bot.game.book import ConditionRule, read_toml, records
 from bot.game.conditions import modifiers_from
-from bot.game.context import Context
 from bot.game.modifiers import Defence, Stack
 from bot.game.sheet import Sheet
 from bot.rulesets.ruins2d6 import weapons
+
+CONDITIONS = records(ConditionRule, read_toml("bot.rulesets.ruins2d6", "conditions.toml"))
 
 OPPOSED = 7
 """What is added to a trait that is rolled against."""
@@ -44,13 +46,13 @@ def power_level(sheet: Sheet) -> int:
 DEFENCES: Mapping[str, Callable[[Sheet], int]] = {"Dodge": dodge, "Parry": parry, "Defiance": defiance}
 
 
-def bonuses(ctx: Context, sheet: Sheet, on: str) -> Stack:
+def bonuses(sheet: Sheet, on: str) -> Stack:
     """What sacrificed actions add to a roll or value. Of a bonus and its two-action form, the greater counts."""
-    found = sorted(modifiers_from(ctx.ruleset.conditions, sheet, on), key=lambda modifier: -modifier.amount)
+    found = sorted(modifiers_from(CONDITIONS, sheet, on), key=lambda modifier: -modifier.amount)
     return Stack(tuple(found[:1]), tuple(found[1:]))
 
 
-def best_defence(ctx: Context, sheet: Sheet, names: tuple[str, ...]) -> Defence:
+def best_defence(sheet: Sheet, names: tuple[str, ...]) -> Defence:
     """The highest of the named defences as they stand now."""
-    defences = (Defence(name, DEFENCES[name](sheet), bonuses(ctx, sheet, name.lower())) for name in names)
+    defences = (Defence(name, DEFENCES[name](sheet), bonuses(sheet, name.lower())) for name in names)
     return max(defences, key=lambda defence: defence.total)

@@ -9,9 +9,8 @@ MISS = (1, 1)
 MOX_0 = (1, 2)
 
 
-def defence(fight, combatant, name):
-    (found,) = fight.run(lambda ctx: [best_defence(ctx, combatant, (name,))])
-    return found.total
+def defence(combatant, name):
+    return best_defence(combatant, (name,)).total
 
 
 def test_initiative_is_2d6_plus_athlete(fight):
@@ -67,14 +66,14 @@ def test_haymaker_waits_for_a_melee_attack(fight, kara, bandit):
     ],
 )
 def test_defence_bonus_lasts_until_the_takers_next_turn(fight, kara, bandit, act, name, bonus):
-    plain = defence(fight, bandit, name)
+    plain = defence(bandit, name)
     fight.next()
     fight.next()
     fight.do(act, bandit)
     fight.next()
-    assert defence(fight, bandit, name) == plain + bonus
+    assert defence(bandit, name) == plain + bonus
     fight.next()
-    assert defence(fight, bandit, name) == plain
+    assert defence(bandit, name) == plain
 
 
 @pytest.mark.parametrize(("acts", "total"), [(["look"], 10), (["watch"], 13), (["look", "watch"], 13)])
@@ -147,8 +146,6 @@ def test_rapid_attack_on_a_target_rolls_both(fight, kara, bandit):
 def test_absorb_reaches_only_the_latest_hit(fight, kara, bandit):
     fight.do("attack", kara, bandit, faces=(3, 3))
     fight.do("attack", kara, bandit, faces=MOX_0)
-    with pytest.raises(UserError, match="only 2 wounds"):
-        fight.do("absorb", bandit, amount=3)
     fight.do("absorb", bandit, amount=1)
     fight.do("absorb", bandit)
     assert (bandit.taken("wounds"), bandit.current("fortune")) == (5, 2)
@@ -199,6 +196,26 @@ def test_mystic_heals_wounds_then_shocks_and_wastes_nothing(fight, kara):
     assert patient.lost == {"shocks": 2}
     fight.do("heal", mystic, patient, amount=5)
     assert (patient.lost, mystic.current("fortune")) == ({}, 3)
+
+
+def test_absorbing_more_than_the_hit_dealt_spends_only_what_helps(fight, kara, bandit):
+    fight.damage(bandit, 3)
+    fight.do("attack", kara, bandit, faces=MOX_0)
+    fight.do("absorb", bandit, amount=9)
+    assert (bandit.taken("wounds"), bandit.current("fortune")) == (3, 2)
+
+
+def test_a_mystic_heals_on_anyone_s_turn_for_no_action(fight, kara):
+    mystic = fight.add("Mystic", "fortune=9 wounds=2", "mystic")
+    fight.next()
+    fight.do("heal", mystic, amount=2)
+    assert (fight.up, mystic.taken("wounds"), mystic.budget.spent) == (["Kara"], 0, {})
+
+
+def test_the_sheet_shows_defences_as_they_stand(fight, bandit):
+    fight.do("defend", bandit)
+    derived = fight.ruleset.derived(bandit)
+    assert (derived["Dodge"], derived["Parry"], derived["Defiance"]) == (13, 12, 9)
 
 
 def test_rest_restores_fortune_only(fight):
