@@ -62,29 +62,31 @@ def _single(view: View, attack: Attack, outcomes: list[Outcome]) -> tuple[str, l
 
 def _horde(view: View, seen: list[tuple[Attack, list[Outcome]]]) -> tuple[str, list[str]]:
     every = [outcome for _, outcomes in seen for outcome in outcomes]
-    stacks = {o.roll.stack for attack, outcomes in seen for o in outcomes if o.roll and view.sees(attack.attacker)}
-    common = next(iter(stacks)) if len(stacks) == 1 else None
-    lines = [f"**Each adds** {stack_text(common)}"] if common and common != Stack() else []
+    stacks = [o.roll.stack for attack, outcomes in seen for o in outcomes if o.roll and view.sees(attack.attacker)]
+    first = stacks[0].applied if stacks else ()
+    common = Stack(tuple(modifier for modifier in first if all(modifier in stack.applied for stack in stacks)))
+    lines = [f"**Each adds** {stack_text(common)} = {signed(common.total)}"] if common.applied else []
     for target in {outcome.target.id: outcome.target for outcome in every}.values():
         aimed = [(attack, o) for attack, outcomes in seen for o in outcomes if o.target is target]
         defence = aimed[0][1].defence
         lines.append(
             f"**At {escape(target.name)}**" + (f", vs {defence_text(view, target, defence)}" if defence else "")
         )
-        lines += [_brief(view, attack, outcome, named=common is None) for attack, outcome in aimed]
+        lines += [_brief(view, attack, outcome, common) for attack, outcome in aimed]
     hits = sum(outcome.verdict in _TONES for outcome in every)
     known = [attack.attacker for attack, _ in seen if view.sees(attack.attacker)]
     who = crowd_name(known) if known else "Unseen foes"
     return f"{who} attack: {hits} of {len(every)} hit", lines + _effects(view, every)
 
 
-def _brief(view: View, attack: Attack, outcome: Outcome, *, named: bool) -> str:
+def _brief(view: View, attack: Attack, outcome: Outcome, common: Stack) -> str:
     if not view.sees(attack.attacker):
         return f"{UNSEEN}: {_result(outcome)}"
     rolled = ""
     if roll := outcome.roll:
-        added = stack_text(roll.stack) if named else signed(roll.stack.total)
-        rolled = f"{escape(roll.dice)} {added} = {roll.total}, "
+        own = Stack(tuple(one for one in roll.stack.applied if one not in common.applied), roll.stack.suppressed)
+        terms = (escape(roll.dice), signed(common.total) if common.applied else "", stack_text(own))
+        rolled = f"{' '.join(filter(None, terms))} = {roll.total}, "
     working = "; ".join(lines_text(view, outcome.working, labelled=False))
     return f"{escape(attack.attacker.name)}: {rolled}{bold(outcome.verdict)}" + (f"\n↳ {working}" if working else "")
 

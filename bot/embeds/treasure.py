@@ -32,4 +32,4 @@ def possessions(holder: Holder, holdings: Holdings, remark: str | None) -> list[
 
 def _item(goods: Goods) -> str:
     worth = f" ({goods.value:,} gp{' each' if goods.amount > 1 else ''})" if goods.value else ""
-    return f"- {escape(str(goods))}{worth}"
+    return f"· {escape(str(goods))}{worth}"

@@ -67,15 +67,15 @@ async def choose(rules: RulesService, caller: Caller, press: Press) -> Reply:
     """A choice in the Act menu. It asks for whatever else the act needs, then takes it."""
     step, picks = _picked(press)
     scene = await _scene(rules, caller, picks)
-    if step == "target":
-        picks = replace(picks, extra=press.values[0] if press.values else _NONE)
+    if step in ("target", "nobody"):
+        picks = replace(picks, extra=press.values[0] if step == "target" else _NONE)
     if not picks.act:
         return replace(_act_menu(scene, picks), replace=True)
     act, actor = pick(picks.act, scene.ruleset.acts, "action"), _actors(scene, picks)[0]
     if "weapon" in act.needs + act.takes and not picks.weapon and len(actor.weapons) > 1:
         return tell(f"{actor.name}: {act.name} with what?", _weapons(scene, actor, picks, "choose"), replace=True)
     if "target" in act.needs + act.takes and not picks.extra:
-        skip = [] if "target" in act.needs else [Button("No target", "choose", picks.args("target"))]
+        skip = [] if "target" in act.needs else [Button("No target", "choose", picks.args("nobody"))]
         return tell(f"{actor.name}: {act.name} on whom?", *_targets(scene, actor, picks, "choose"), *skip, replace=True)
     if "amount" in act.needs + act.takes and step != "amount":
         amount = Field("amount", "Amount", "A whole number", required="amount" in act.needs)

@@ -47,6 +47,11 @@ async def test_the_attack_menu_takes_a_weapon_a_situation_and_an_area(duel):
     assert (await duel.gm.stat("Ghoul"), await duel.gm.stat("Rat")) == (74, 44)
 
 
+async def test_an_act_whose_target_is_optional_can_go_without(duel):
+    menu = await duel.ann.choose(await duel.ann.press(await duel.gm("init next"), "Act"), "delay")
+    assert "Tam delays until after Ghoul" in (await duel.ann.press(menu, "No target")).public
+
+
 async def test_an_objection_can_be_overruled_once(duel):
     ann = duel.ann
     await duel.gm("init next")
