@@ -58,18 +58,20 @@ class FirstStrike(commands.AutoShardedBot):
         self._syncing: asyncio.Task[None] | None = None
         self.rules = rules
         self.gate = Gate(rules)
+        self._housekeeping = Housekeeping(rules, self)
 
     async def add_areas(self) -> None:
         """Load every `Area` in the `cogs` package."""
         for module in pkgutil.iter_modules(cogs.__path__):
             import_module(f"cogs.{module.name}")
         areas = [area(self.rules) for area in Area.__subclasses__()]
-        for cog in (*areas, Router(self.rules, self.gate, areas), Trackers(self.rules), Housekeeping(self.rules, self)):
+        for cog in (*areas, Router(self.rules, self.gate, areas), Trackers(self.rules), self._housekeeping):
             await self.add_cog(cog)
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
         """Keep commands in known servers from the `on_interaction` listeners, which would cost each a task in vain."""
-        if event_name == "interaction" and args[0].type not in CONTROLS and self.get_guild(args[0].guild_id):
+        is_command = event_name == "interaction" and args[0].type not in CONTROLS
+        if is_command and self._housekeeping.is_present(args[0].guild_id):
             return
         super().dispatch(event_name, *args, **kwargs)
 

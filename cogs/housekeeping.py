@@ -52,7 +52,7 @@ class Housekeeping(commands.Cog):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """A server can install the commands without the bot's user. It is in no list, but has not left while in use."""
         guild = interaction.guild_id
-        if guild and not self._is_present(guild) and caller_of(interaction).server:
+        if guild and not self.is_present(guild) and caller_of(interaction).server:
             self._heard_from.add(guild)
             self._client.dispatch("guild_heard_from", guild)
 
@@ -67,7 +67,7 @@ class Housekeeping(commands.Cog):
 
     async def _sweep(self) -> None:
         try:
-            await housekeeping.sweep(self._rules, datetime.now(UTC), serves=self._serves, present=self._is_present)
+            await housekeeping.sweep(self._rules, datetime.now(UTC), serves=self._serves, present=self.is_present)
         except Outage as error:
             log.warning("Housekeeping stopped, and will be tried again within a day: %s", error)
         except Exception:
@@ -80,5 +80,5 @@ class Housekeeping(commands.Cog):
         shard = self._client.get_shard((guild >> 22) % (self._client.shard_count or 1))
         return shard is not None and not shard.is_closed()
 
-    def _is_present(self, guild: int) -> bool:
+    def is_present(self, guild: int) -> bool:
         return guild in self._heard_from or self._client.get_guild(guild) is not None
