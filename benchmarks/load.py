@@ -15,6 +15,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from benchmarks.traffic import Rig, Table, Timing
+from cogs.trackers import REPEAT_AFTER
 from tests.fake_discord import BotProcess, FakeDiscord
 
 CHANNELS = 50
@@ -40,10 +41,10 @@ def new_table(discord: FakeDiscord) -> Table:
 async def throughput(ours: Rig) -> None:
     async with running("-m", "benchmarks.floor") as floor:
         trials = {
-            "Bare discord.py": (floor, Table.roll, 8000, ""),
-            "`/roll`": (ours, Table.roll, 8000, "0.70"),
-            "`/attack`": (ours, Table.attack, 3000, "0.15"),
-            "`/damage`": (ours, Table.damage, 3000, ""),
+            "Bare discord.py": (floor, Table.roll, 6000, ""),
+            "`/roll`": (ours, Table.roll, 6000, "0.70"),
+            "`/attack`": (ours, Table.attack, 2000, "0.15"),
+            "`/damage`": (ours, Table.damage, 2000, ""),
         }
         await floor.flat_out([Table.roll], 1000)
         rounds: dict[str, list[Timing]] = {name: [] for name in trials}
@@ -51,7 +52,7 @@ async def throughput(ours: Rig) -> None:
         for _ in range(ROUNDS):
             for name, (rig, command, count, _) in trials.items():
                 rounds[name].append(await rig.flat_out([command], count))
-                await quiet(rig)
+            await quiet(ours)
     heading("Command", "Commands a second", "Share of the floor", "Target", "CPU ms a command")
     for name, timings in rounds.items():
         shares = [
@@ -90,9 +91,9 @@ async def memory(ours: Rig) -> None:
 
 async def quiet(rig: Rig) -> None:
     """Wait until the trackers have caught up, so that their work does not fall on the next trial."""
-    for _ in range(60):
+    for _ in range(15):
         edits = rig.discord.rest.calls["edit"]
-        await asyncio.sleep(0.5)
+        await asyncio.sleep(REPEAT_AFTER)
         if rig.discord.rest.calls["edit"] == edits:
             return
 

@@ -25,7 +25,8 @@ Tx: TypeAlias = AsyncConnection
 # Seconds to wait before each attempt to learn what became of a commit that got no answer.
 INQUIRIES: Sequence[float] = (0, 0.5, 1, 2)
 # A connection past the pool's size would be opened for one use, which costs far more than waiting for another.
-_SQLITE: dict[str, Any] = {"pool_size": 5, "max_overflow": 0}
+# Taking the one last used keeps a writer on the connection whose page cache is still good.
+_SQLITE: dict[str, Any] = {"pool_size": 5, "max_overflow": 0, "pool_use_lifo": True}
 # Left to itself, asyncpg waits for ever for a lock or a silent server. SQLite gives up on a lock after five seconds.
 _POSTGRES: dict[str, Any] = {
     "pool_size": 10,
@@ -166,6 +167,6 @@ async def _commit(tx: Tx) -> None:
 def _prepare_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None
     cursor = connection.cursor()
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-1000"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()

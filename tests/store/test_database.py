@@ -84,7 +84,8 @@ async def test_a_claim_is_made_once_and_only_by_a_commit(database, fights):
     with Receipt() as receipt:
         with pytest.raises(ZeroDivisionError):
             await write(ZeroDivisionError())
-        assert not (receipt.saved or await database.claimed("tap"))
+        assert not receipt.saved
+        assert not await database.claimed("tap")
         await write()
         assert receipt.saved
     with pytest.raises(Repeated):
