@@ -94,7 +94,8 @@ class StatList:
                 yield numeric[1], numeric[2], numeric[3]
                 rest = rest[numeric.end() :]
             else:
-                raise UserError(f"I cannot read the stats from {quoted(rest)}. Write them like {self._book.examples.stats}.")
+                example = self._book.examples.stats
+                raise UserError(f"I cannot read the stats from {quoted(rest)}. Write them like {example}.")
 
     def _undeclared(self, name: str) -> Stat:
         if not self._book.open_stats:
