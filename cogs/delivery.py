@@ -129,7 +129,7 @@ async def _respond_plainly(interaction: Interaction, message: Message, *, privat
 
     Nearly every reply goes this way. `send_message` would build a view, then have the message sent back and parse it.
     """
-    data = {
+    data: dict[str, Any] = {
         "content": message.text,
         "embeds": [embed.to_dict() for embed in message.embeds],
         "components": rows_of(message.controls),
