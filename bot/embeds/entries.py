@@ -81,4 +81,5 @@ def _choices(rule: HouseRule) -> list[str]:
 
 
 def _credit(game: Ruleset) -> str:
-    return f"{game.book.title} · {game.book.credit}"
+    title, credit = game.book.title, game.book.credit
+    return credit if title.partition(" (")[0] in credit else f"{title} · {credit}"

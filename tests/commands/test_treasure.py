@@ -58,7 +58,7 @@ async def test_loot_is_given_split_and_spent_and_never_overdrawn(party):
         assert refused.refused
         assert why in refused
     listing = await ann("loot list")
-    assert "Party purse 1 gp, 51 gp with items\n- *Ruby* (50 gp)" in listing
+    assert "Party purse 1 gp, 51 gp with items\n· *Ruby* (50 gp)" in listing
     assert "Ayla 40 gp, 90 gp with items (110 gp below the 200 gp expected at height 2)" in listing
     assert "Bram 60 gp" in listing
     assert await ann.complete("loot spend", "item") == ["*Ruby*"]
@@ -120,4 +120,4 @@ async def test_the_summary_s_forms_reward_those_who_fought_once(party):
 
     form = await gm.press(summary, "Loot")
     await gm.submit(form, gold="40 gp", items="2 x Potion (1,050 gp)\n\nIron key, arrow x20; 3 potion")
-    assert "40 gp, 5,290 gp with items\n- 20 × arrow\n- Iron key\n- 5 × Potion (1,050 gp each)" in await gm("loot list")
+    assert "40 gp, 5,290 gp with items\n· 20 × arrow\n· Iron key\n· 5 × Potion (1,050 gp each)" in await gm("loot list")
