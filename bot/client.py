@@ -14,10 +14,11 @@ from discord.ext import commands
 
 import cogs
 from bot.dice import Die, system_die
+from bot.rulesets import games
 from bot.service.rules_service import RulesService
 from bot.settings import DEFAULT_GAME
 from bot.store.database import Database
-from bot.store.urls import driver_url
+from bot.store.urls import driver_url, is_memory, scratch_url
 from cogs.answering import report
 from cogs.area import Area
 from cogs.gate import Gate
@@ -76,7 +77,8 @@ class FirstStrike(commands.AutoShardedBot):
         super().dispatch(event_name, *args, **kwargs)
 
     async def login(self, token: str) -> None:
-        """Open the database first, so that a bot which cannot start never troubles Discord."""
+        """Load the games and open the database first, so that a bot which cannot start never troubles Discord."""
+        games()
         await self.rules.database.open()
         await super().login(token)
 
@@ -108,7 +110,9 @@ def create_bot(
 ) -> FirstStrike:
     """The bot, not yet connected. Every die of every command comes from `die`.
 
-    It serves `shard_ids`, or else all the shards; a `shard_count` of None leaves their number to Discord.
+    It serves `shard_ids`, or else all the shards; a `shard_count` of None leaves their number to Discord. A SQLite
+    URL with no file, or `:memory:`, gives a database that is gone when the process ends.
     """
-    rules = RulesService(Database(driver_url(database_url)), die or system_die, DEFAULT_GAME)
+    url = scratch_url() if is_memory(database_url) else driver_url(database_url)
+    rules = RulesService(Database(url), die or system_die, DEFAULT_GAME)
     return FirstStrike(rules, shard_count, shard_ids)

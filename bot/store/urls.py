@@ -1,6 +1,9 @@
 """Database URLs, from the way people and hosting providers write them to the way the drivers want them."""
 
+import atexit
 import re
+import shutil
+import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -42,6 +45,17 @@ def _postgres(url: URL) -> URL:
 def file_url(path: Path) -> str:
     """The URL of the SQLite database in a file."""
     return URL.create(_DRIVERS["sqlite"], database=str(path)).render_as_string()
+
+
+def is_memory(text: str) -> bool:
+    return re.fullmatch(r"sqlite(\+\w+)?://(/(:memory:)?)?", text) is not None
+
+
+def scratch_url() -> str:
+    """A database that lasts as long as the process. It is a file, since each connection has a memory of its own."""
+    folder = tempfile.mkdtemp(prefix="firststrike-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return file_url(Path(folder, "scratch.db"))
 
 
 def file_of(url: str) -> Path | None:
