@@ -33,10 +33,13 @@ async def answer(interaction: Interaction, work: Awaitable[Reply], *, public: bo
         try:
             reply = await work
         except Exception as error:
-            reply = Reply(private=Message(text=complaint(_explain(interaction, error, saved=receipt.saved))))
+            reply = _failure(interaction, error, saved=receipt.saved)
         finally:
             timer.cancel()
-    await delivery.send(reply, saved=receipt.saved)
+    try:
+        await delivery.send(reply, saved=receipt.saved)
+    except Exception as error:
+        await delivery.send(_failure(interaction, error, saved=receipt.saved), saved=receipt.saved)
     if reply.trackers or reply.retraction:
         interaction.client.dispatch("answered", interaction, reply)
 
@@ -54,13 +57,15 @@ async def report(interaction: Interaction, error: app_commands.AppCommandError) 
     await answer(interaction, fail())
 
 
-def _explain(interaction: Interaction, error: Exception, *, saved: bool) -> str:
+def _failure(interaction: Interaction, error: Exception, *, saved: bool) -> Reply:
     """What went wrong, and whether the command counted. A bug is logged."""
     if not isinstance(error, UserError):
         log.error("Interaction %s failed", interaction.id, exc_info=error)
-        return f"Something broke on our side. {_SAVED if saved else 'Nothing was changed.'} Reference: {interaction.id}"
-    if not saved:
-        return str(error)
-    if isinstance(error, Outage):
-        return f"The database failed before the reply was ready. {_SAVED}"
-    return f"The first part of that was saved, but not the rest. {error}"
+        text = f"Something broke on our side. {_SAVED if saved else 'Nothing was changed.'} Reference: {interaction.id}"
+    elif not saved:
+        text = str(error)
+    elif isinstance(error, Outage):
+        text = f"The database failed before the reply was ready. {_SAVED}"
+    else:
+        text = f"The first part of that was saved, but not the rest. {error}"
+    return Reply(private=Message(text=complaint(text)))

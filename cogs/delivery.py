@@ -39,6 +39,7 @@ class Delivery:
         self._interaction, self._public = interaction, public
         self._deferral: asyncio.Task[object] | None = None
         self._unsent: list[tuple[Message, bool]] = []
+        self._begun = False
 
     def defer(self) -> None:
         self._deferral = asyncio.create_task(
@@ -46,14 +47,23 @@ class Delivery:
         )
 
     async def send(self, reply: Reply, *, saved: bool) -> None:
-        """Send the reply. If Discord will not take it though the command was `saved`, say so by another way."""
+        """Send the reply. If Discord will not take it though the command was `saved`, say so by another way.
+
+        A reply that Discord finds malformed is a bug, and is raised. Another may then be sent in its place.
+        """
         parts = ((reply.private, True), (reply.public, False))
         self._unsent = [(message, private) for message, private in parts if message] or [(_TOO_SLOW_FOR_A_FORM, True)]
         try:
-            await (self._fill(self._deferral) if self._deferral else self._respond(reply, saved=saved))
+            if self._begun:
+                await self._follow_up()
+            elif self._deferral:
+                await self._fill(self._deferral)
+            else:
+                await self._respond(reply, saved=saved)
         except UNDELIVERED as error:
-            level = logging.ERROR if _code(error) == _INVALID_BODY else logging.WARNING
-            log.log(level, "Interaction %s could not be answered: %s", self._interaction.id, _described(error))
+            if isinstance(error, discord.HTTPException) and error.code == _INVALID_BODY:
+                raise
+            log.warning("Interaction %s could not be answered: %s", self._interaction.id, _described(error))
             if saved and self._unsent:
                 await self._make_known(next((message for message, private in self._unsent if not private), None))
 
@@ -88,6 +98,7 @@ class Delivery:
             await self._interaction.delete_original_response()
 
     async def _follow_up(self) -> None:
+        self._begun = True
         while self._unsent:
             message, private = self._unsent[0]
             await self._interaction.followup.send(**contents(message), files=_files(message), ephemeral=private)
@@ -155,10 +166,6 @@ def _perhaps_retried(*, saved: bool) -> Iterator[None]:
 
 def _files(message: Message) -> list[discord.File]:
     return [discord.File(BytesIO(file.data), file.name) for file in message.files]
-
-
-def _code(error: Exception) -> int | None:
-    return error.code if isinstance(error, discord.HTTPException) else None
 
 
 def _described(error: Exception) -> str:

@@ -90,10 +90,10 @@ class Stage:
                     raise
                 except UserError:
                     # A refusal is final only if it was made on the true state, and not on this command's own effect.
-                    self.forget(place.channel)
                     if await self._database.claimed(caller.claim):
                         raise Repeated from None
-                    if await self._recall(caller.guild, place.channel) == remembered:
+                    stored = self._running[place.channel] = await self._fetch(caller.guild, Place(place.channel))
+                    if stored == remembered:
                         raise
             raise Conflict
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from sqlalchemy import bindparam, event, make_url, select
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.errors import UserError
 from bot.store.migrate import migrate
@@ -24,16 +24,8 @@ Tx: TypeAlias = AsyncConnection
 
 # Seconds to wait before each attempt to learn what became of a commit that got no answer.
 INQUIRIES: Sequence[float] = (0, 0.5, 1, 2)
-# A connection past the pool's size would be opened for one use, which costs far more than waiting for another.
-# Taking the one last used keeps a writer on the connection whose page cache is still good.
-_SQLITE: dict[str, Any] = {"pool_size": 5, "max_overflow": 0, "pool_use_lifo": True}
 # Left to itself, asyncpg waits for ever for a lock or a silent server. SQLite gives up on a lock after five seconds.
-_POSTGRES: dict[str, Any] = {
-    "pool_size": 10,
-    "max_overflow": 0,
-    "pool_pre_ping": True,
-    "connect_args": {"timeout": 5, "command_timeout": 15},
-}
+_POSTGRES: dict[str, Any] = {"pool_pre_ping": True, "connect_args": {"timeout": 5, "command_timeout": 15}}
 _CLAIM = claims.insert()
 _CLAIMED = select(claims.c.key).where(claims.c.key == bindparam("claim"))
 
@@ -58,12 +50,12 @@ class Database:
     def __init__(self, url: str) -> None:
         self._url = url
         self._sqlite = make_url(url).get_backend_name() == "sqlite"
-        self._engine = create_async_engine(url, hide_parameters=True, **(_SQLITE if self._sqlite else _POSTGRES))
+        # Writers have connections of their own, so that a crowd of readers never holds up a commit.
+        self._readers = _new_engine(url, 4)
+        self._writers = _new_engine(url, 1 if self._sqlite else 6)
         # SQLite has one writer at a time, and waiting here is far quicker than its own busy loop.
-        self._writer: AbstractAsyncContextManager[None] = Turnstile() if self._sqlite else nullcontext()
+        self._turn: AbstractAsyncContextManager[None] = Turnstile() if self._sqlite else nullcontext()
         self._shared = SharedCommits(self._transaction)
-        if self._sqlite:
-            event.listen(self._engine.sync_engine, "connect", _prepare_sqlite)
 
     async def open(self) -> None:
         """Bring the tables up to date."""
@@ -71,22 +63,11 @@ class Database:
 
     async def close(self) -> None:
         await self._shared.finish()
-        await self._engine.dispose()
+        await self._writers.dispose()
+        await self._readers.dispose()
 
-    @asynccontextmanager
-    async def read(self) -> AsyncIterator[Tx]:
-        connection = self._engine.connect()
-        try:
-            yield await connection.start()
-        except Exception as error:
-            if not (trouble := trouble_of(error)):
-                raise
-            log.warning("%s: %r", trouble, driver_error(error))
-            raise Unavailable(trouble) from error
-        finally:
-            # Whatever was read or committed stands, even if the connection dies on its way back to the pool.
-            with suppress(Exception):
-                await asyncio.shield(connection.close())
+    def read(self) -> AbstractAsyncContextManager[Tx]:
+        return _connected(self._readers)
 
     @asynccontextmanager
     async def write(self, claim: str | None) -> AsyncIterator[Tx]:
@@ -110,10 +91,10 @@ class Database:
 
     @asynccontextmanager
     async def _transaction(self, keys: Sequence[str]) -> AsyncIterator[Tx]:
-        async with self._writer:
+        async with self._turn:
             committing = False
             try:
-                async with self.read() as tx:
+                async with _connected(self._writers) as tx:
                     if self._sqlite:
                         await tx.exec_driver_sql("BEGIN IMMEDIATE")
                     await _claim(tx, keys)
@@ -139,11 +120,37 @@ class Database:
     async def _claimed_in_the_end(self, key: str) -> bool:
         """A server may still be at work on the commit. Trying the claim waits for that, where reading it would not."""
         try:
-            async with self.read() as tx:
+            async with _connected(self._writers) as tx:
                 await _claim(tx, [key])
         except Repeated:
             return True
         return False
+
+
+def _new_engine(url: str, connections: int) -> AsyncEngine:
+    # A connection past the pool's size would be opened for one use, which costs far more than waiting for another.
+    options = {"pool_size": connections, "max_overflow": 0, "pool_use_lifo": True, "hide_parameters": True}
+    if make_url(url).get_backend_name() != "sqlite":
+        return create_async_engine(url, **options, **_POSTGRES)
+    engine = create_async_engine(url, **options)
+    event.listen(engine.sync_engine, "connect", _prepare_sqlite)
+    return engine
+
+
+@asynccontextmanager
+async def _connected(engine: AsyncEngine) -> AsyncIterator[Tx]:
+    connection = engine.connect()
+    try:
+        yield await connection.start()
+    except Exception as error:
+        if not (trouble := trouble_of(error)):
+            raise
+        log.warning("%s: %r", trouble, driver_error(error))
+        raise Unavailable(trouble) from error
+    finally:
+        # Whatever was read or committed stands, even if the connection dies on its way back to the pool.
+        with suppress(Exception):
+            await asyncio.shield(connection.close())
 
 
 async def _claim(tx: Tx, keys: Sequence[str]) -> None:

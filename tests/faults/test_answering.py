@@ -104,3 +104,14 @@ async def test_a_failure_says_whether_the_command_was_saved(table, monkeypatch, 
     assert ("Reference" in failed) == ("KeyError" in caplog.text) == isinstance(error, KeyError)
     assert await table.gm.stat("Orc") == hp
     caplog.clear()
+
+
+@pytest.mark.parametrize("first", [None, SECRET], ids=["the response", "a follow-up"])
+async def test_a_reply_that_discord_finds_malformed_gives_way_to_the_truth(table, monkeypatch, caplog, first):
+    await table.gm("encounter start")
+    await table.gm("init add", name="Orc", stats="hp=30")
+    monkeypatch.setattr(vitals, "present", lambda done: Reply(Message(text="x" * 2001), first))
+    failed = await table.gm("damage", target="Orc", amount="7")
+    assert "That was saved" in failed.private
+    assert "50035" in caplog.text
+    caplog.clear()

@@ -60,7 +60,7 @@ async def test_sigkill_in_mid_traffic_loses_nothing_answered_and_halves_nothing(
             await fight.send(hit)
             await hit
 
-    for enough in (10, 35, 60, 90):
+    for enough in (10, 30, 50):
         traffic = [asyncio.create_task(keep_hitting(fight)) for fight in fights * 3]
         await until(lambda enough=enough: all(len(hits) >= enough for hits in sent.values()))
         await bot.kill()

@@ -40,7 +40,7 @@ async def fights(database):
 @pytest.fixture
 def commits(database, fights):
     made = []
-    event.listen(database._engine.sync_engine, "commit", made.append)
+    event.listen(database._writers.sync_engine, "commit", made.append)
     return made
 
 
@@ -135,8 +135,8 @@ async def test_a_full_database_says_so_and_keeps_nothing(database, fights):
         await tx.execute(text("DO $$ BEGIN RAISE disk_full; END $$"))
 
     full, pages = steps(fights[0], padding="x" * 100_000), 1
-    if database._engine.dialect.name == "sqlite":
-        event.listen(database._engine.sync_engine, "checkout", limit)
+    if database._writers.dialect.name == "sqlite":
+        event.listen(database._writers.sync_engine, "checkout", limit)
     else:
         full.append(Step(refuse, {}))
     with pytest.raises(Unavailable, match="no room left, so nothing was changed"):
