@@ -33,6 +33,14 @@ _CANNOT_POST = (
     "I cannot keep a tracker here: that needs View Channel, Send Messages (in Threads) and Embed Links, and a thread "
     "that is not locked. The fight goes on, and `/encounter show` has the order."
 )
+_CANNOT_PIN = (
+    "I could not pin the tracker, because that needs the Pin Messages permission. It is kept up to date anyway."
+)
+_BLOCKED = (
+    "This server's AutoMod blocked the tracker, probably for a name in it. The fight goes on, and `/encounter show` "
+    "has the order."
+)
+_LOCKED, _AUTOMOD = 160005, 200000
 
 
 class Trackers(commands.Cog):
@@ -41,7 +49,7 @@ class Trackers(commands.Cog):
         self._dirty: dict[Tracked, bool] = {}
         self._edits = Allowance(EDITS_PER_SECOND, EDITS_PER_SECOND)
         # Discord bans those who keep making forbidden calls, so a refusal is remembered until permissions change.
-        self._refused: TTLCache[Tracked, int] = TTLCache(maxsize=2000, ttl=600)
+        self._refused: TTLCache[Tracked, int | None] = TTLCache(maxsize=2000, ttl=600)
 
     @commands.Cog.listener()
     async def on_answered(self, interaction: Interaction, reply: Reply) -> None:
@@ -75,17 +83,19 @@ class Trackers(commands.Cog):
             return
         try:
             if current := await encounters.tracker_of(self._rules, tracked):
-                await self._show(interaction.client.get_partial_messageable(tracked.channel), *current)
+                await self._show(interaction, *current)
             self._refused.pop(tracked, None)
-        except discord.Forbidden:
-            if tracked not in self._refused:
-                with suppress(*UNDELIVERED):
-                    await interaction.followup.send(_CANNOT_POST, ephemeral=True)
-            self._refused[tracked] = permissions
         except (*UNDELIVERED, UserError) as error:
-            log.warning("The tracker of encounter %s was not updated: %s", tracked.encounter, error)
+            if (why := _refusal(error)) is None:
+                log.warning("The tracker of encounter %s was not updated: %s", tracked.encounter, error)
+                return
+            if tracked not in self._refused:
+                await _whisper(interaction, why)
+            # What AutoMod objects to may be gone with the next change, whatever the permissions.
+            self._refused[tracked] = None if why is _BLOCKED else permissions
 
-    async def _show(self, channel: discord.PartialMessageable, saved: Saved, message: Message) -> None:
+    async def _show(self, interaction: Interaction, saved: Saved, message: Message) -> None:
+        channel = interaction.client.get_partial_messageable(saved.channel)
         old = channel.get_partial_message(saved.tracker) if saved.tracker else None
         edited = old is not None and await _edit(old, message)
         if edited and saved.running:
@@ -97,8 +107,28 @@ class Trackers(commands.Cog):
             with suppress(discord.HTTPException):
                 await (old.delete() if new else old.unpin())
         if new:
-            with suppress(discord.HTTPException):
-                await new.pin()
+            await _pin(interaction, new)
+
+
+def _refusal(error: Exception) -> str | None:
+    """What to tell the table, if the failure is one that somebody there can mend."""
+    code = error.code if isinstance(error, discord.HTTPException) else None
+    if code == _AUTOMOD:
+        return _BLOCKED
+    return _CANNOT_POST if code == _LOCKED or isinstance(error, discord.Forbidden) else None
+
+
+async def _whisper(interaction: Interaction, text: str) -> None:
+    with suppress(*UNDELIVERED):
+        await interaction.followup.send(text, ephemeral=True)
+
+
+async def _pin(interaction: Interaction, tracker: discord.Message) -> None:
+    try:
+        await tracker.pin()
+    except discord.HTTPException as error:
+        if isinstance(error, discord.Forbidden):
+            await _whisper(interaction, _CANNOT_PIN)
 
 
 async def _edit(old: discord.PartialMessage, message: Message) -> bool:

@@ -12,6 +12,7 @@ from bot.game.view import View
 
 # Of a message's 6,000 characters, the rest are for the title and footer.
 _ROOM = 5500
+_LONGEST_ROW = 1000
 _BAR = 6
 
 
@@ -20,10 +21,10 @@ def tracker(view: View) -> list[Embed]:
     order = view.order
     styles: tuple[Callable[[View, Combatant], str], ...] = (row, _short_row, _shortest_row)
     for style in styles:
-        rows = [style(view, combatant) for combatant in order]
+        rows = [clip(style(view, combatant), _LONGEST_ROW) for combatant in order]
         if _length(rows) <= _ROOM:
             return _spread(view, rows)
-    first = next((place for place, combatant in enumerate(order) if combatant in view.up), 0)
+    first = next((place for place, combatant in enumerate(order) if combatant.id in view.encounter.turn), 0)
     rows = rows[first:] + rows[:first]
     while _length(rows) > _ROOM - 80:
         rows.pop()

@@ -29,6 +29,16 @@ def touched(changes: Sequence[Change], *fields: str) -> list[str]:
     return list(dict.fromkeys(path[1] for path in paths if not fields or (len(path) > 2 and path[2] in fields)))
 
 
+def added(changes: Sequence[Change]) -> list[str]:
+    """Ids of the combatants who entered the fight."""
+    return [path[1] for path, before, _ in changes if len(path) == 2 and before is None]
+
+
+def removed(changes: Sequence[Change]) -> list[str]:
+    """Ids of the combatants who left the fight."""
+    return [path[1] for path, _, after in changes if len(path) == 2 and after is None]
+
+
 def moves_time(changes: Sequence[Change]) -> bool:
     """Whether the changes began or ended a turn, a round or the encounter."""
     return any(change.path[0] in _CLOCK for change in changes)
@@ -39,17 +49,17 @@ def undisturbed(document: Document, changes: Sequence[Change]) -> bool:
     return all((_holder(document, path) or {}).get(path[-1]) == after for path, _, after in changes)
 
 
-def revert(document: Document, changes: Sequence[Change]) -> Document:
+def revert(document: Document, changes: Sequence[Change], *, exact: bool) -> Document:
     """A copy of the document with the changes taken back, keeping what has happened since.
 
-    Losses, costs and ammunition go back by their difference. Other values go back only if they still stand. A
-    combatant whom the changes added stays if it has changed since: it must leave by the game's rules.
+    Losses, costs and ammunition go back by their difference. Other values go back only if they still stand. Unless
+    the reversal is `exact`, a combatant whom the changes added stays: it must leave by the game's rules.
     """
-    exact, reverted = undisturbed(document, changes), deepcopy(document)
+    reverted = deepcopy(document)
     for path, before, after in changes:
         holder = _holder(reverted, path)
         # Keeping the count of joiners means that an id in a later journal entry is never given out again.
-        if holder is None or (not exact and path[0] == "joined"):
+        if holder is None or (not exact and (path[0] == "joined" or (len(path) == 2 and before is None))):
             continue
         now = holder.get(path[-1])
         value = deepcopy(before) if now == after else _partly(path, before, after, now)

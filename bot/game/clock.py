@@ -33,6 +33,9 @@ class Clock(ABC):
         """Give a place in the order to those just added, without moving the turn."""
         return []
 
+    def slot_in(self, encounter: Encounter, arrivals: Sequence[Combatant]) -> None:  # noqa: B027
+        """Fit those who already have a place in the order into the round that is under way."""
+
     def reorder(self, ctx: Context, moved: Sequence[Combatant]) -> list[Line]:
         """Settle the order after initiatives were edited."""
         return []

@@ -11,6 +11,8 @@ from bot.game.facts import Line, say
 from bot.game.modifiers import Modifier
 from bot.game.sheet import MAX_CONDITIONS, MAX_STAT, Condition, Expiry, Sheet
 
+_UNCOUNTED = ("encounter-end", "rest")
+
 
 def modifiers_from(
     rules: Mapping[str, ConditionRule], bearer: Sheet, on: str, circumstances: Collection[str] = ()
@@ -25,8 +27,8 @@ def modifiers_from(
 def bestow(ctx: Context, bearer: Combatant, condition: Condition) -> list[Line]:
     """Give a condition, with no regard for a game's immunities: rules call `Ruleset.afflict`, which ends here.
 
-    It takes the game's own length unless it has one. A repeat renews it and adds its sources. If it counters one
-    that is there, neither remains.
+    It takes the game's own length unless it has one. A repeat renews it and adds its sources, but the game's own
+    length never cuts a longer one short. If it counters one that is there, neither remains.
     """
     rule = ctx.ruleset.condition(condition.name)
     if countered := [name for name in rule.counters if bearer.has(name)]:
@@ -37,6 +39,8 @@ def bestow(ctx: Context, bearer: Combatant, condition: Condition) -> list[Line]:
     gained.expiry = gained.expiry or ctx.ruleset.length_of(ctx, rule)
     if old := bearer.conditions.get(gained.name):
         gained.sources = list(dict.fromkeys(old.sources + gained.sources))
+        if condition.expiry is None and _outlasts(old.expiry, gained.expiry):
+            gained.expiry = old.expiry
         if rule.adds_up:
             gained.value = min((old.value or 0) + (gained.value or 0), MAX_STAT)
     elif len(bearer.conditions) >= MAX_CONDITIONS:
@@ -91,12 +95,25 @@ def lasting(bearer: Sheet, rule_of: Callable[[str], ConditionRule]) -> dict[str,
     }
 
 
-def _timed(ctx: Context, whose: Combatant | None) -> Iterator[tuple[tuple[Combatant, str], Expiry]]:
-    for bearer in ctx.encounter.roster:
-        for name, condition in sorted(bearer.conditions.items()):
-            expiry = condition.expiry
-            if expiry and (whose is None or (expiry.of or bearer.id) == whose.id):
-                yield (bearer, name), expiry
+def _outlasts(one: Expiry | None, other: Expiry | None) -> bool:
+    """Whether one expiry is sure to come after another."""
+    if other is None or one is None:
+        return one is None
+    if other.at in _UNCOUNTED:
+        return False
+    return one.at in _UNCOUNTED or one.left > other.left
+
+
+def _timed(ctx: Context, whose: Combatant | None) -> list[tuple[tuple[Combatant, str], Expiry]]:
+    """The conditions that `whose` turns time, or all that have an end, by bearer and name."""
+    wanted = whose and whose.id
+    timed = [
+        ((bearer, name), expiry)
+        for key, bearer in ctx.encounter.combatants.items()
+        for name, condition in bearer.conditions.items()
+        if (expiry := condition.expiry) and (wanted is None or (expiry.of or key) == wanted)
+    ]
+    return sorted(timed, key=lambda held: (held[0][0].number, held[0][1]))
 
 
 def _length(ctx: Context, bearer: Combatant, expiry: Expiry | None) -> list[str | Combatant]:

@@ -21,7 +21,7 @@ UNTIL = (
     "rest",
     "removed",
 )
-_TURN = re.compile(r"(start|beginning|end) of (?:the |its |their |my |this )?(.*?) ?(next )?turn")
+_TURN = re.compile(r"(?:(start|beginning|end) of )?(?:(?:the|its|their|his|her|my|this) )?(.*?) ?(next )?turn")
 
 
 def read_condition(ruleset: Ruleset, typed: str) -> Condition:
@@ -45,16 +45,17 @@ def read_length(view: View, bearer: Combatant, rounds: int | None, until: str | 
             raise UserError(f"rounds goes from 1 to {MAX_ROUNDS:,}. Leave it out for the game's own length.")
         return Expiry(at="round-end" if view.ruleset.clock.counts_rounds else "turn-end", left=rounds)
     words = fold(until or "removed").removeprefix("until ").removeprefix("the ")
+    words = re.sub(r"(.+) (start|end)s?$", r"\2 of \1", words)
     if turn := _TURN.fullmatch(words):
         return _by_turn(view, bearer, turn[2], starts=turn[1] != "end", later=bool(turn[3]))
-    match words.replace("end of the ", "").replace("end of ", "").removesuffix(" ends").removesuffix(" end"):
+    match words.replace("end of the ", "").replace("end of ", ""):
         case "round":
             return Expiry(at="round-end")
         case "next round":
             return Expiry(at="round-end", left=1)
         case "encounter" | "fight" | "combat":
             return Expiry(at="encounter-end")
-        case "rest" | "a rest" | "long rest":
+        case "rest" | "a rest" | "next rest" | "long rest":
             return Expiry(at="rest")
         case "removed" | "cured" | "saved" | "save" | "forever":
             return None
@@ -66,10 +67,15 @@ def _by_turn(view: View, bearer: Combatant, owner: str, *, starts: bool, later: 
         return Expiry(at="round-end", left=int(later and not starts))
     whose = bearer
     if owner:
-        # Folding drops the apostrophe, which leaves "Ayla's" as "aylas".
-        named = {name: combatant for combatant in view.order for name in (combatant.name, f"{combatant.name}'s")}
-        whose = pick(owner, named, "combatant")
+        whose = _owner(view, owner)
     elif not (starts or later) and view.encounter.up:
         whose = view.encounter.up[0]
     running = whose.id in view.encounter.turn and not (starts or later)
     return Expiry(at="turn-start" if starts else "turn-end", left=int(not running), of=whose.id)
+
+
+def _owner(view: View, typed: str) -> Combatant:
+    """Folding leaves "Ayla's" as "aylas", and "The Duke" loses its article to the pattern."""
+    named = {f"{one.name}{ending}": one for one in view.order for ending in ("", "'s")}
+    bare = {name[4:]: one for name, one in named.items() if name.lower().startswith("the ")}
+    return pick(typed, named | {name: one for name, one in bare.items() if name not in named}, "combatant")

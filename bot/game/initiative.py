@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from bot.dice import formula
 from bot.errors import UserError
@@ -62,25 +63,26 @@ class Initiative(Clock):
         return say(seat[0], "'s group: " if seat[1:] else ": ", Secret(seat[0], roll, str(score)), label="Initiative")
 
     def enter(self, ctx: Context, newcomers: Sequence[Combatant]) -> list[Line]:
-        encounter, new = ctx.encounter, {newcomer.id for newcomer in newcomers}
-        lines, placed = [], []
+        new = {newcomer.id for newcomer in newcomers}
+        seats = [seat for seat in seated(ctx.encounter.roster) if seat[0].id in new]
+        lines = [self.roll_for(ctx, seat) for seat in seats if seat[0].initiative is None]
+        lines += self.reorder(ctx, [seat[0] for seat in seats])
+        self.slot_in(ctx.encounter, newcomers)
+        return lines
+
+    def slot_in(self, encounter: Encounter, arrivals: Sequence[Combatant]) -> None:
+        """An arrival shares its group's turn. One whose place has gone by waits for the next lap."""
+        new = {arrival.id for arrival in arrivals}
         for seat in seated(encounter.roster):
-            if seat[0].id in new:
-                if seat[0].initiative is None:
-                    lines.append(self.roll_for(ctx, seat))
-                placed.append(seat[0])
-            for member in (member for member in seat[1:] if member.id in new):
-                member.initiative, member.tiebreak, member.lap = seat[0].initiative, seat[0].tiebreak, seat[0].lap
-                if seat[0].id in encounter.turn:
+            lead = next((member for member in seat if member.id not in new), seat[0])
+            for member in (member for member in seat if member.id in new):
+                member.initiative, member.tiebreak, member.lap = lead.initiative, lead.tiebreak, lead.lap
+                if lead.id in encounter.turn and member.id not in encounter.turn:
                     encounter.turn.append(member.id)
-        lines += self.reorder(ctx, placed)
         if encounter.turn:
-            for combatant in self.order(encounter):
-                if combatant.id in encounter.turn:
-                    break
+            for combatant in takewhile(lambda one: one.id not in encounter.turn, self.order(encounter)):
                 if combatant.id in new:
                     combatant.lap = encounter.lap
-        return lines
 
     def reorder(self, ctx: Context, moved: Sequence[Combatant]) -> list[Line]:
         seats, lines = seated(ctx.encounter.roster), []

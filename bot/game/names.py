@@ -29,13 +29,19 @@ def tidy(text: str) -> str:
     return " ".join("".join(c for c in text if c.isprintable() or c.isspace() or c == "\u200d").split())
 
 
-def new_name(text: str, what: str = "name") -> str:
-    """A name fit to keep, and to type again in a comma-separated list."""
+def new_title(text: str, what: str = "name") -> str:
+    """A name fit to keep."""
     name = tidy(text)
     if not fold(name):
         raise UserError(f"The {what} is empty. Give it at least one letter.")
     if len(name) > MAX_NAME:
         raise UserError(f"That {what} has {len(name)} characters. Shorten it to {MAX_NAME} or fewer.")
+    return name
+
+
+def new_name(text: str, what: str = "name") -> str:
+    """A name fit to keep, and to type again in a comma-separated list."""
+    name = new_title(text, what)
     if "," in name or ";" in name:
         raise UserError(f"A {what} cannot hold a comma or a semicolon, because those separate names in a list.")
     return name

@@ -9,7 +9,7 @@ from bot.errors import UserError
 from bot.game.encounter import Combatant, Encounter, Side
 from bot.game.facts import Health, Line, Secret
 from bot.game.modifiers import Roll, Stack
-from bot.game.names import fold, numbering, pick, quoted, split_list
+from bot.game.names import candidates, fold, numbering, pick, quoted, split_list
 from bot.game.ruleset import Ruleset
 
 _RANGE = re.compile(r"(.+?) ?([0-9]{1,4}) ?(?:-|to|\.\.) ?([0-9]{1,4})")
@@ -94,6 +94,13 @@ class View:
             raise UserError("Name at least one combatant.")
         return list(found.values())
 
+    def is_range(self, typed: str) -> bool:
+        """Whether this is a range that holds someone in sight."""
+        try:
+            return bool(_RANGE.fullmatch(fold(typed)) and self._find_item(typed))
+        except UserError:
+            return False
+
     def _find_item(self, item: str) -> list[Combatant]:
         wanted = fold(item)
         if exact := next((crowd for name, crowd in self.names.items() if fold(name) == wanted), None):
@@ -111,6 +118,7 @@ class View:
                 crowd = numbered.setdefault(name, [])
                 if first <= number <= last:
                     crowd.append(combatant)
+        stem = stem if candidates(stem, numbered) else stem.removesuffix("s")
         if not (found := pick(stem, numbered, "numbered combatant")):
             raise UserError(f"Nobody here is numbered within {quoted(item)}. The tracker lists who is.")
         return found

@@ -78,7 +78,8 @@ async def take(rules: RulesService, caller: Caller, order: Order) -> Reply:
         return present(done)
     told = story(done.scene.view, done.deed.facts, done.hurt) or notice("Nothing came of it.")
     quiet = any(actor.hidden for actor in done.deed.actors)
-    reply = await secrets.conceal(rules, caller, order.visibility, told, announced=not quiet)
+    revealed = story(done.scene.public, done.deed.facts, done.hurt) or notice("A roll for something out of sight.")
+    reply = await secrets.conceal(rules, caller, order.visibility, told, announced=not quiet, revealed=revealed)
     return replace(reply, trackers=trackers_of(done))
 
 
@@ -129,7 +130,7 @@ async def _perform(rules: RulesService, scene: Scene, order: Order) -> Deed:
     action, order = _action_of(scene.ruleset, order)
     scene.ctx.override = order.override
     requests, facts, actors = _requests(scene, order), list[Fact](), list[Combatant]()
-    objections = []
+    objections, serial = [], scene.encounter.serial
     for request in requests:
         offered = request.actor.offers.get(action)
         if order.offer is not None and (offered is None or offered.stamp != order.offer):
@@ -147,13 +148,20 @@ async def _perform(rules: RulesService, scene: Scene, order: Order) -> Deed:
             request.actor.offers.pop(action, None)
         if action == "attack":
             request.actor.last_weapon = fold(request.weapon.name)
+        if scene.encounter.serial != serial:
+            # The first of a group to delay takes the others along.
+            break
     if not actors:
         raise objections[0]
     targets = list({target.id: target for request in requests for target in request.targets}.values())
+    return _deed(action, order, actors, targets, [*scene.ctx.overruled, *facts])
+
+
+def _deed(action: str, order: Order, actors: list[Combatant], targets: list[Combatant], facts: list[Fact]) -> Deed:
     at = [" " if action == "attack" else " on ", *each(targets)] if targets else []
     summary = say(*each(actors), _DOING.get(action, f": {action}"), *at)
     concealed = None if order.visibility == "public" else ()
-    return Deed(summary, [*scene.ctx.overruled, *facts], [*actors, *targets], actors, announcement=concealed)
+    return Deed(summary, facts, [*actors, *targets], actors, announcement=concealed, aside=action in ("check", "save"))
 
 
 def _action_of(ruleset: Ruleset, order: Order) -> tuple[str, Order]:
@@ -178,13 +186,14 @@ def _action_of(ruleset: Ruleset, order: Order) -> tuple[str, Order]:
 
 
 def _requests(scene: Scene, order: Order) -> list[Request]:
-    """A request for each actor. A crowd shares out the targets, unless each of it can strike them all."""
+    """A request for each actor. A crowd shares out the standing targets, unless each of it can strike them all."""
     ruleset, actors = scene.ruleset, scene.actors(order.who)
     if order.verb != "rest":
         actors = [actor for actor in actors if not scene.ctx.defeated(actor)] or actors
     if len(order.subject) > MAX_LINE or len(order.situation or "") > MAX_LINE:
         raise UserError(f"That is too long. Keep each option to {MAX_LINE:,} characters.")
     targets = () if order.target is None else tuple(scene.find(order.target))
+    standing = [target for target in targets if not scene.ctx.defeated(target)] or targets
     situation = read_terms(order.situation, ruleset.situations.values(), f"situation in {ruleset.book.title}")
     requests = []
     for place, actor in enumerate(actors):
@@ -194,7 +203,7 @@ def _requests(scene: Scene, order: Order) -> list[Request]:
             actor,
             weapon,
             weapon_named=order.weapon is not None,
-            targets=(targets[place % len(targets)],) if shared_out else targets,
+            targets=(standing[place % len(standing)],) if shared_out else targets,
             subject=tidy(order.subject),
             bonus=_bonus(ruleset, actor, order.bonus),
             damage_bonus=_bonus(ruleset, actor, order.damage_bonus),

@@ -59,7 +59,7 @@ def _casualties(scene: Scene, changes: Sequence[Change]) -> tuple[list[Combatant
 
 
 def _entry(scene: Scene, deed: Deed, changes: list[Change], fallen: Sequence[Combatant]) -> Entry:
-    kind: Kind = "action" if changes else "roll"
+    kind: Kind = "action" if deed.undoable(changes) else "roll"
     if deed.reverses:
         kind = "undo" if deed.reverses.kind == "action" else "redo"
     detail = Detail(

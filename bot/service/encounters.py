@@ -11,12 +11,12 @@ from bot.embeds.tracker import roll_call, summary, tracker
 from bot.errors import UserError
 from bot.game.encounter import Combatant, Encounter
 from bot.game.facts import say
-from bot.game.names import fold, new_name, pick
+from bot.game.names import fold, new_title, pick
 from bot.game.view import Audience, View
 from bot.rulesets import find_game, ruleset
 from bot.service.caller import Caller, Press
 from bot.service.presenting import next_button, present, trackers_of, turn_message, undo_button
-from bot.service.reply import Button, File, Message, Page, Reply, Tracked, tell
+from bot.service.reply import Button, Control, File, Message, Page, Reply, Tracked, tell
 from bot.service.rules_service import RulesService
 from bot.service.scene import Deed, Scene
 from bot.service.stage import Place
@@ -40,7 +40,7 @@ async def start(rules: RulesService, caller: Caller, name: str | None, game: str
 
     async def rule(scene: Scene) -> Deed:
         scene.saved = replace(scene.saved, runner=caller.user)
-        title = "" if name is None else new_name(name)
+        title = "" if name is None else new_title(name)
         encounter = scene.ctx.encounter = draft.model_copy(deep=True, update={"status": "running", "name": title})
         return Deed(say("The encounter starts"), scene.ruleset.clock.enter(scene.ctx, encounter.roster))
 
@@ -51,11 +51,12 @@ async def start(rules: RulesService, caller: Caller, name: str | None, game: str
     call = card(f"{scene.encounter.name or 'An encounter'} starts", lines, footer=scene.ruleset.book.title)
     rolled = story(scene.public, done.deed.facts, most=3000)
     public = Message([call, *([rolled] if rolled else [])], buttons)
-    return Reply(public, _page(scene, 0).private if prepared else None, trackers=trackers_of(done))
+    private = _page(scene, 0, playing=False).private if prepared else None
+    return Reply(public, private, trackers=trackers_of(done))
 
 
 async def prepare(rules: RulesService, caller: Caller, name: str, game: str | None) -> Reply:
-    kept, title = await drafts(rules, caller), new_name(name)
+    kept, title = await drafts(rules, caller), new_title(name)
     if fold(title) in map(fold, kept):
         raise UserError(f"{title} is already prepared. Add to it with /init add, or drop it with /encounter discard.")
     if len(kept) >= MAX_DRAFTS:
@@ -115,7 +116,11 @@ async def status(rules: RulesService, caller: Caller, who: str | None) -> Reply:
         return await show(rules, caller, None)
     first, *others = scene.named_or_usual(who)
     if others:
-        return tell(roll_call(scene.view, [first, *others][:_PAGE], None))
+        return tell(
+            roll_call(
+                scene.view, [first, *others][:_PAGE], "/encounter show lists the rest." if others[_PAGE - 1 :] else None
+            )
+        )
     return tell(status_card(scene.view, first, scene.actions_left(first)))
 
 
@@ -166,13 +171,13 @@ async def tracker_of(rules: RulesService, tracked: Tracked) -> tuple[Saved, Mess
     return saved, Message(tracker(view), buttons if saved.running else [])
 
 
-def _page(scene: Scene, number: int) -> Reply:
+def _page(scene: Scene, number: int, *, playing: bool = True) -> Reply:
+    """A page of the order. With `playing`, whoever may play the turn gets its buttons too."""
     view = scene.view
     page = Page.of(view.order, number, _PAGE)
-    controls = [*page.buttons("show", scene.saved.id)]
-    if scene.saved.running and (scene.gm or any(map(scene.commands, view.up))):
-        playing = turn_message(scene, view).controls if scene.ctx.timed else [next_button(scene)]
-        return tell(roll_call(view, page.items, page.footer), *controls, *playing)
+    controls: list[Control] = [*page.buttons("show", scene.saved.id)]
+    if playing and scene.saved.running and (scene.gm or any(map(scene.commands, view.up))):
+        controls += turn_message(scene, view).controls if scene.ctx.timed else [next_button(scene)]
     return tell(roll_call(view, page.items, page.footer), *controls)
 
 

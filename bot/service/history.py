@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.errors import UserError
-from bot.game.changes import Change, moves_time, revert, touched, undisturbed
-from bot.game.encounter import Encounter
+from bot.game.changes import moves_time, touched
 from bot.game.facts import Line, say
 from bot.game.names import fold, listed, quoted
+from bot.game.reversal import take_back
 from bot.service.caller import Caller, Press, Typing
 from bot.service.directory import is_gm
 from bot.service.presenting import present
@@ -22,12 +22,13 @@ _REMEMBERED = 100
 
 
 async def undo(rules: RulesService, caller: Caller, action: str | None) -> Reply:
-    """Undo the channel's latest action, or an earlier one chosen by its number or its words."""
+    """Undo the channel's latest action, or an earlier one chosen by its number, its suggestion's label or its words."""
     if action is None:
         return await _take_back(rules, caller, None)
     known = await _undoable(rules, caller)
     wanted = fold(action).removeprefix("#")
     found = [entry for entry, _ in known if str(entry.id) == wanted]
+    found = found or [entry for back, (entry, text) in enumerate(known, 1) if fold(_label(back, text)) == wanted]
     found = found or [entry for entry, summary in known if wanted in fold(summary)]
     if not found:
         raise UserError(f"No recent action that you can undo matches {quoted(action)}. Choose one of the suggestions.")
@@ -45,8 +46,12 @@ async def redo(rules: RulesService, caller: Caller, press: Press | None = None) 
 
 async def suggest(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
     known = await _undoable(rules, caller)
-    options = [Option(f"{back} back: {text}", str(entry.id)) for back, (entry, text) in enumerate(known, 1)]
+    options = [Option(_label(back, text), str(entry.id)) for back, (entry, text) in enumerate(known, 1)]
     return [option for option in options if fold(typing.text) in fold(option.label)][:MAX_OPTIONS]
+
+
+def _label(back: int, summary: str) -> str:
+    return f"{back} back: {summary}"
 
 
 async def _latest(rules: RulesService, caller: Caller, channel: int, kind: Kind, most: int) -> list[Entry]:
@@ -82,13 +87,12 @@ async def _take_back(
     entry = chosen or next(iter(await _latest(rules, caller, caller.channel, kind, 1)), None)
     if entry is None:
         raise UserError(f"There is nothing to {'undo' if kind == 'action' else 'redo'} in this channel.")
-    original = entry
+    async with rules.database.read() as tx:
+        original = await journal.by_id(tx, caller.guild, entry.detail.reverses or entry.id) or entry
 
     async def rule(scene: Scene) -> Deed:
-        nonlocal original
         async with rules.database.read() as tx:
             current = await journal.by_id(tx, caller.guild, entry.id)
-            original = await journal.by_id(tx, caller.guild, entry.detail.reverses or entry.id) or entry
         if current is None or current.undone:
             raise UserError(f"That has already been {'undone' if kind == 'action' else 'redone'}.")
         actions = await _latest(rules, caller, entry.channel, "action", _REMEMBERED)
@@ -98,7 +102,7 @@ async def _take_back(
         _require_allowed(scene, entry, later)
         return _reverse(scene, entry, original, later, secret=secret)
 
-    camped = () if entry.encounter else tuple(map(int, touched(entry.detail.changes)))
+    camped = () if entry.encounter else tuple(map(int, original.detail.involved))
     done = await rules.stage.change(caller, rule, Place(entry.channel, entry.encounter, camped))
     reply = present(done, *([Button("Redo", "redo", (caller.stamp,))] if kind == "action" else []))
     return replace(reply, retraction=Retraction(original.stamp or 0, undone=kind == "action"))
@@ -116,12 +120,11 @@ def _require_allowed(scene: Scene, entry: Entry, later: Sequence[Entry]) -> None
 
 
 def _reverse(scene: Scene, entry: Entry, original: Entry, later: Sequence[Entry], *, secret: bool) -> Deed:
-    before, changes = scene.saved.document, entry.detail.changes
-    scene.ctx.encounter = Encounter.model_validate(revert(before, changes))
-    lines = [] if undisturbed(before, changes) else _tidy_up(scene, changes)
+    changes, since = entry.detail.changes, [one for one in later if one.encounter == entry.encounter]
+    lines = take_back(scene.ctx, scene.saved.document, changes, built_on=bool(since))
     label = "Undone" if entry.kind == "action" else "Redone"
     involved = set(entry.detail.involved)
-    affected = [one for one in later if one.encounter == entry.encounter and involved & set(one.detail.involved)]
+    affected = [one for one in since if involved & set(one.detail.involved)]
     # What was public then may tell of someone who has been hidden since.
     unseen = {combatant.id for combatant in scene.encounter.roster if combatant.hidden}
 
@@ -141,16 +144,3 @@ def _reverse(scene: Scene, entry: Entry, original: Entry, later: Sequence[Entry]
     summary = say(f"{label}: {original.summary}")
     secret = scene.gm and (secret or full != public)
     return Deed(summary, full, secret=secret, announcement=() if silent else public, reverses=entry)
-
-
-def _tidy_up(scene: Scene, changes: Sequence[Change]) -> list[Line]:
-    """Let the game make sense of a state that later actions have been built on."""
-    encounter, ruleset = scene.encounter, scene.ruleset
-    added = [change.path[1] for change in changes if len(change.path) == 2 and change.before is None]
-    lines = ruleset.clock.leave(scene.ctx, encounter.among(added))
-    for combatant in encounter.roster:
-        for condition in combatant.conditions.values():
-            condition.sources = [source.id for source in encounter.among(condition.sources)]
-            if condition.expiry and condition.expiry.of not in encounter.combatants:
-                condition.expiry.of = None
-    return lines + [line for one in encounter.among(touched(changes)) for line in ruleset.settle(scene.ctx, one)]

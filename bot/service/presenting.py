@@ -18,7 +18,7 @@ def present(done: Done, *extra: Button) -> Reply:
     """The channel hears what it may. The caller gets a private part too if that left out anything they may know."""
     scene, deed = done.scene, done.deed
     told = deed.facts if deed.announcement is None else deed.announcement
-    if deed.involved and all(combatant.hidden for combatant in deed.involved):
+    if deed.involved and all(combatant.hidden for combatant in deed.involved) and not _turn_moved(done):
         told = ()
     public = None if scene.encounter.status == "draft" else _message(done, scene.public, told, extra)
     subjects = (*mentioned(deed.facts), *(scene.encounter.up if _turn_moved(done) else ()))
@@ -64,7 +64,7 @@ def _message(done: Done, view: View, facts: Sequence[Fact], extra: Sequence[Butt
     left = scene.actions_left(actors[0]) if len(actors) == 1 and not _turn_moved(done) else None
     told = story(view, facts, done.hurt if facts else (), left)
     embeds = [told] if told else []
-    closing = [*extra, *([undo_button(scene)] if done.changes and not deed.reverses else [])]
+    closing = [*extra, *([undo_button(scene)] if deed.undoable(done.changes) and not deed.reverses else [])]
     if _turn_moved(done):
         turn = turn_message(scene, view)
         controls = [*_offers(scene, view), *turn.controls, *closing]

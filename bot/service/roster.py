@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 
 from bot.errors import UserError
 from bot.game.arms import arm_all
 from bot.game.book import Preset
-from bot.game.encounter import Combatant, Side
+from bot.game.encounter import Combatant, Encounter, Side
 from bot.game.facts import Line, each, say
 from bot.game.names import fold, new_name, pick
 from bot.game.ruleset import Ruleset
@@ -66,7 +67,7 @@ async def add(rules: RulesService, caller: Caller, recruits: Recruits, prepared:
             raise UserError("count must be at least 1.")
         encounter.require_room(recruits.count)
         sheet, origin = await _sheet_for(rules, scene, recruits)
-        group = _group_name(recruits, sheet)
+        group = _group_name(encounter, recruits, sheet)
         names = encounter.numbered(sheet.name, recruits.count) if recruits.count > 1 else [sheet.name]
         added = [encounter.add(sheet.model_copy(update={"name": name})) for name in names]
         for combatant in added:
@@ -107,7 +108,7 @@ async def reveal(rules: RulesService, caller: Caller, press: Press) -> Reply:
         if one is None or not one.hidden or not scene.saved.running:
             raise UserError("There is nobody left for that button to reveal.")
         crowd = [other for other in scene.encounter.roster if other is one or (one.group and other.group == one.group)]
-        return _edit(scene, crowd, Particulars(hidden=False))
+        return _edit(scene, [other for other in crowd if other.hidden], Particulars(hidden=False))
 
     return present(await rules.stage.change(caller, rule, Place(caller.channel, encounter=press.number(0))))
 
@@ -219,10 +220,21 @@ async def _sheet_for(rules: RulesService, scene: Scene, recruits: Recruits) -> t
     return sheet, [*notes, *(["Saved to the bestiary"] if recruits.save else [])]
 
 
-def _group_name(recruits: Recruits, sheet: Sheet) -> str | None:
-    word = fold(recruits.group or "no")
+def _group_name(encounter: Encounter, recruits: Recruits, sheet: Sheet) -> str | None:
+    """The group to form or join. With yes, a second wave joins the first unless it has an initiative of its own."""
+    word, score = fold(recruits.group or "no"), recruits.particulars.initiative
     if word in ("no", "false"):
         return None
+    leads = {fold(one.group): one for one in reversed(encounter.roster) if one.group}
+
+    def joinable(name: str) -> bool:
+        return fold(name) not in leads or score in (None, leads[fold(name)].initiative)
+
     if word in ("yes", "true"):
-        return sheet.name if sheet.name.endswith("s") else f"{sheet.name}s"
-    return new_name(recruits.group or "", "group name")
+        plural = sheet.name if sheet.name.endswith("s") else f"{sheet.name}s"
+        name = next(filter(joinable, chain([plural], (f"{plural} (wave {wave})" for wave in count(2)))))
+    else:
+        name = new_name(recruits.group or "", "group name")
+    if fold(name) == "party":
+        raise UserError("party already means everyone on the players' side. Give the group another name.")
+    return leads[fold(name)].group if fold(name) in leads else name

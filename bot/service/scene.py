@@ -136,7 +136,8 @@ class Deed:
 
     A `secret` deed is answered privately. The channel is told its `facts`, or its `announcement` if it has one;
     with an empty announcement, players never learn of it. `actors` get the buttons to carry on. `reverses` is the
-    entry that an undo or redo takes back, and `also` writes more in the same transaction.
+    entry that an undo or redo takes back, and `also` writes more in the same transaction. An `aside`, such as a
+    check, is passed over by undo unless it changed something.
     """
 
     summary: Line
@@ -147,6 +148,11 @@ class Deed:
     announcement: Sequence[Fact] | None = None
     reverses: Entry | None = None
     also: Callable[[Tx], Awaitable[None]] | None = None
+    aside: bool = False
+
+    def undoable(self, changes: Sequence[Change]) -> bool:
+        """A miss or a needless heal counts too: an undo meant for it must not take back the action before."""
+        return bool(changes) or not self.aside
 
 
 @dataclass(frozen=True)

@@ -32,16 +32,19 @@ async def conceal(
     result: Embed,
     *,
     announced: bool = True,
+    revealed: Embed | None = None,
     controls: Sequence[Control] = (),
     keep: Mapping[str, object] | None = None,
 ) -> Reply:
     """Keep a result for those entitled to it, and tell the channel only that a roll was made.
 
     The roller also gets `controls`, and whatever those need to `keep` is stashed beside the result.
+    `revealed` is what the channel would get, if the result holds more than players may know.
     If it cannot be stashed this raises, and nobody sees it.
     """
     campaign = caller.server and (await rules.directory.campaign(caller)).id
     payload = {**(keep or {}), "visibility": visibility, "campaign": campaign, "result": result.to_dict()}
+    payload |= {"revealed": revealed.to_dict()} if revealed else {}
     async with rules.database.write(None) as tx:
         await stash.put(tx, caller.stamp, caller.server, caller.user, json.dumps(payload))
     read = [] if visibility == "private" else [Button("Read (GM)", "read", (caller.stamp,))]
@@ -59,14 +62,14 @@ async def read(rules: RulesService, caller: Caller, press: Press) -> Reply:
 
 
 async def reveal(rules: RulesService, caller: Caller, press: Press) -> Reply:
-    result = await _open(rules, caller, press)
+    result = await _open(rules, caller, press, "revealed")
     roller = result.author.name
     credit = f"Revealed by {caller.name}" if roller in (None, caller.name) else f"{roller}, revealed by {caller.name}"
     async with rules.database.write(f"reveal-{press.args[0]}"):
         return announce(result.set_author(name=credit))
 
 
-async def _open(rules: RulesService, caller: Caller, press: Press) -> Embed:
+async def _open(rules: RulesService, caller: Caller, press: Press, version: str = "result") -> Embed:
     async with rules.database.read() as tx:
         found = await stash.get(tx, press.number(0), caller.server)
     if found is None:
@@ -78,4 +81,4 @@ async def _open(rules: RulesService, caller: Caller, press: Press) -> Embed:
         allowed = campaign is not None and is_gm(campaign, caller)
     if not allowed:
         raise UserError("That roll is not for you to read. The GM can reveal it.")
-    return Embed.from_dict(payload["result"])
+    return Embed.from_dict(payload.get(version, payload["result"]))

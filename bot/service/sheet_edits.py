@@ -116,7 +116,10 @@ async def _change(
                 await characters.hand_over(tx, character, player)
 
         secret = not scene.public.reads(combatant)
-        return Deed(summary, facts, [combatant], secret=secret, announcement=() if secret else None, also=relabel)
+        told = () if secret else None
+        return Deed(
+            summary, facts, [combatant], secret=secret, announcement=told, also=relabel, aside=bool(name or player)
+        )
 
     return present(await rules.stage.change(caller, rule, place_of(caller, [character])))
 

@@ -208,4 +208,6 @@ async def _people(rules: RulesService, caller: Caller, typing: Typing, *, mine: 
             names = [character.name for character in await characters.listing(tx, campaign, player=player)]
         return several_of(typing, [*names, *(["party"] if names and not player else [])])
     crowds = {name: crowd for name, crowd in scene.view.names.items() if not mine or all(map(scene.commands, crowd))}
-    return several_of(typing, sorted(crowds, key=lambda name: all(map(scene.ctx.defeated, crowds[name]))))
+    names = sorted(crowds, key=lambda name: all(map(scene.ctx.defeated, crowds[name])))
+    last = typing.text.rpartition(",")[2].strip()
+    return several_of(typing, [last] if scene.view.is_range(last) else names)

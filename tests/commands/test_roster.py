@@ -166,3 +166,35 @@ async def test_suggestions_keep_what_is_typed(duel):
     assert await duel.ann.complete("attack", "weapon", who="Ghoul") == []
     assert "7 fire, stun" in await duel.ann.complete("weapon add", "properties", "7 fire, stu")
     assert "hp=4 pa=" in await duel.gm.complete("init add", "stats", "hp=4 p")
+    assert await duel.ann.complete("attack", "target", "Tam, gob 1-2") == ["Tam, gob 1-2"]
+
+
+async def test_a_group_delays_as_one(duel):
+    await duel.gm("init add", name="Rat", count=3, group="yes", initiative=20)
+    await duel.gm("init next")
+    assert "Round 1: Tam" in await duel.gm("act", action="delay")
+    assert "Round 1: Rats" in await duel.gm("init next")
+
+
+async def test_a_second_wave_joins_the_first_unless_it_has_its_own_initiative(duel):
+    gm = duel.gm
+    for options in ({"initiative": 20}, {}, {"initiative": 2}, {"group": "RATS"}):
+        await gm("init add", **{"name": "Rat", "count": 2, "group": "yes"} | options, faces=[])
+    rats = [(one["group"], one["initiative"]) for one in (await gm.fight())["combatants"].values() if one["group"]]
+    assert rats == [("Rats", 20)] * 6 + [("Rats (wave 2)", 2)] * 2
+    assert (await gm("init add", name="Spy", group="Party")).refused
+
+
+async def test_a_crowd_wastes_no_attack_on_the_fallen(duel):
+    gm = duel.gm
+    await gm("init add", name="Rat", stats="pa=9", weapon="1 weapon", count=2)
+    await gm("damage", target="Tam", amount="30")
+    await gm("attack", who="Rats 1-2", target="Tam, Ghoul", faces=[3, 3, 3, 1] * 2)
+    assert (await gm.stat("Tam"), await gm.stat("Ghoul")) == (0, 80 - 24)
+
+
+async def test_a_title_may_hold_a_comma(table):
+    await table.gm("encounter prepare", name="Bats, mostly")
+    started = await table.gm("encounter start", name="Ambush, at dawn", prepared="Bats, mostly")
+    assert "Ambush, at dawn starts" in started.public
+    assert "Begin round 1" not in started.private

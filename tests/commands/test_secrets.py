@@ -137,3 +137,22 @@ async def test_joining_under_a_hidden_name_gives_nothing_away(table):
     await table.ann("init join")
     assert list((await table.ann.fight())["combatants"]) == ["Tam"]
     assert sorted((await table.gm.fight())["combatants"]) == ["Tam", "Tam 2"]
+
+
+async def test_a_private_check_is_revealed_as_players_may_know_it(duel):
+    gm = duel.gm
+    await gm("init add", name="Zzyzx", hidden=True)
+    lurking = await gm("check", who="Zzyzx", skill="see", visibility="private")
+    assert "Zzyzx" in lurking.private
+    assert "out of sight" in (await gm.press(lurking, "Reveal")).public
+
+
+async def test_what_ticks_is_told_when_the_hidden_leave_on_their_turn(duel):
+    gm = duel.gm
+    await gm("init add", name="Zzyzx", hidden=True, initiative=30)
+    await gm("condition add", target="Tam", condition="bleeding")
+    await gm("init next")
+    left = await gm("init remove", name="Zzyzx")
+    assert "Tam" in left.messages[-1].embeds[0].description
+    assert len(left.messages[-1].embeds) == 2
+    assert not SECRETS.search(left.public)

@@ -62,3 +62,24 @@ async def test_it_fits_200_combatants(table, name):
 async def test_it_shows_the_time_that_conditions_have_left(duel):
     await duel.gm("condition add", target="Ghoul", condition="slowed", rounds=2)
     assert "slowed (2 turns)" in text_of([duel.tracker])
+
+
+async def test_one_long_row_does_not_push_out_the_rest(table):
+    await table.gm("encounter start", game="freeform")
+    await table.gm("init add", name="Rat")
+    for number in range(36):
+        await table.gm("condition add", target="Rat", condition=f"{'*' * 56}{number}x")
+    assert table.tracker.embeds[0].description.count("Rat") == 1
+
+
+async def test_a_forbidden_pin_names_the_permission(table):
+    table.env.inject_error("PUT", "/channels/*", status=403, code=50013)
+    assert "Pin Messages" in (await table.gm("encounter start")).private
+    assert "Pin Messages" not in await table.gm("init add", name="Rat")
+
+
+@pytest.mark.parametrize(("code", "why"), [(200000, "AutoMod"), (160005, "not locked")])
+async def test_a_blocked_tracker_is_explained_once(duel, code, why):
+    duel.env.inject_error("PATCH", "/channels/*/messages/*", status=400, code=code, times=None)
+    assert why in (await duel.gm("damage", target="Tam", amount="4")).private
+    assert why not in await duel.gm("damage", target="Tam", amount="4")

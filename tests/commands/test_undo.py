@@ -133,3 +133,72 @@ async def test_an_ended_encounter_reopens_unless_another_runs(duel):
 async def test_there_is_nothing_to_undo_in_a_quiet_channel(table):
     assert "nothing to undo" in await table.gm("undo")
     assert "nothing to redo" in await table.gm("redo")
+
+
+async def test_an_undo_meant_for_a_deed_that_changed_nothing_leaves_the_one_before(duel):
+    gm, ann = duel.gm, duel.ann
+    await ann("attack", target="Ghoul", faces=HIT)
+    await ann("heal", target="Tam", amount="5")
+    await ann("attack", target="Tam", faces=[1, 1, 1])
+    await ann("check", skill="see")
+    assert "Tam attacks Tam" in await ann("undo")
+    assert "5 healing to Tam" in await ann("undo")
+    assert await gm.stat("Ghoul") == 69
+
+
+async def test_a_needless_heal_between_fights_is_undone_and_redone(table):
+    await table.ann("character create", name="Tam", stats="hp=30")
+    await table.ann("heal", target="Tam", amount="5")
+    assert "Undone 5 healing" in await table.ann("undo")
+    assert "Redone 5 healing" in await table.ann("redo")
+
+
+async def test_a_suggestion_is_understood_by_its_label(duel):
+    for amount in ("1", "2"):
+        await duel.gm("damage", target="Ghoul", amount=amount)
+    await duel.gm("undo", action="2 back: 1 damage to Ghoul")
+    assert await duel.gm.stat("Ghoul") == 78
+
+
+async def test_whoever_comes_back_to_a_taken_name_is_numbered(duel):
+    gm = duel.gm
+    removed = await gm("init remove", name="Ghoul")
+    await gm("init add", name="Ghoul", stats="hp=5", initiative=3)
+    await gm.press(removed, "Undo", faces=[])
+    assert (await gm.stat("Ghoul"), await gm.stat("Ghoul 2")) == (5, 80)
+
+
+async def test_an_undo_neither_doubles_a_character_nor_overfills_the_fight(table):
+    gm, ann = table.gm, table.ann
+    await ann("character create", name="Tam", stats="hp=30")
+    await gm("encounter start", game="raiders3d6")
+    await ann("init join")
+    removed = await gm("init remove", name="Tam")
+    await ann("init join")
+    assert "has joined again" in await gm.press(removed, "Undo")
+    await ann("undo")
+    await gm("init add", name="Rat", count=200, group="yes")
+    assert "at most 200" in await gm.press(removed, "Undo")
+
+
+async def test_whoever_comes_back_waits_for_their_place(duel):
+    gm = duel.gm
+    await gm("init add", name="Bat", initiative=30)
+    await gm("init add", name="Rat", count=2, group="yes", initiative=12)
+    removed = await gm("init remove", name="Bat, Rat 1")
+    await gm("init next")
+    await gm("init next")
+    await gm.press(removed, "Undo")
+    assert "Round 1: Ghoul" in await gm("init next")
+    assert "Round 2: Bat" in await gm("init next")
+
+
+async def test_a_later_action_never_falls_on_the_heir_of_an_id(duel):
+    gm = duel.gm
+    added = await gm("init add", name="Bat", stats="hp=9", initiative=1)
+    await gm("damage", target="Bat", amount="3")
+    healed = await gm("heal", target="Bat", amount="3")
+    await gm.press(added, "Undo")
+    await gm("init add", name="Rat", stats="hp=9", initiative=1)
+    assert "have left the fight since" in await gm.press(healed, "Undo")
+    assert await gm.stat("Rat") == 9

@@ -105,6 +105,9 @@ def test_an_effect_ends_on_its_own_bearers_turn_in_a_tie(fight):
         (None, "the end of its next turn", 4),
         (None, "end of Cy's turn", 2),
         (None, "start of Ash’s next turn", 2),
+        (None, "next turn", 3),
+        (None, "her next turn ends", 4),
+        (None, "the round ends", 2),
         (None, "end of round", 2),
         (None, "end of next round", 5),
     ],
@@ -127,3 +130,20 @@ def test_a_condition_timed_by_a_leaver_still_ends(fight):
     fight.next_round()
     fight.next_round()
     assert not cy.has("marked")
+
+
+def test_a_name_with_an_article_can_time_a_condition(fight):
+    duke = fight.add("The Duke", initiative=1)
+    view = View(fight.encounter, fight.ruleset, {}, Audience(gm=True))
+    assert read_length(view, fight.encounter.named("Bo"), None, "end of The Duke's next turn").of == duke.id
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "left"), [(3, None, 3), (0, None, 1), (3, Expiry(at="turn-end", left=2), 2)]
+)
+def test_only_a_given_length_cuts_a_condition_short(first, second, left):
+    fight = Fight("raiders3d6")
+    orc = fight.add("Orc", initiative=1)
+    fight.afflict(orc, "slowed", expiry=Expiry(at="turn-end", left=first))
+    fight.afflict(orc, "slowed", expiry=second)
+    assert orc.conditions["slowed"].expiry.left == left

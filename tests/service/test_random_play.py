@@ -40,6 +40,15 @@ def maybe(*values):
     return st.sampled_from([None, None, *values])
 
 
+def check_sound(document):
+    """It survives being saved, no two combatants share a name or a character, and whoever is up is there."""
+    encounter = Encounter.model_validate(document)
+    assert encounter.model_dump(mode="json") == document
+    names, linked = [one.name for one in encounter.roster], [one.character for one in encounter.roster if one.character]
+    assert (len(set(names)), len(set(linked))) == (len(names), len(linked))
+    assert len(encounter.up) == len(set(encounter.turn)) == len(encounter.turn)
+
+
 class Evening(RuleBasedStateMachine):
     """One server. After every command: it fits, keeps the secret, and can be undone and redone exactly."""
 
@@ -94,7 +103,8 @@ class Evening(RuleBasedStateMachine):
             return
         self.check(user, reply)
         after = self.document()
-        assert after is None or Encounter.model_validate(after).model_dump(mode="json") == after
+        if after:
+            check_sound(after)
         if undoable and after != before and reply.retraction is None:
             self.check(GM, self.run(history.undo(self.rules, self.caller(GM), None)))
             assert self.document() == before
