@@ -85,6 +85,8 @@ def _health(view: View, combatant: Combatant) -> str:
 
 def _heading(view: View) -> str:
     encounter = view.encounter
+    if encounter.status == "camp":
+        return "Between fights"
     stage = view.ruleset.clock.stage(encounter) if encounter.round else ""
     running = f"round {encounter.round}" + (f", {stage}" if stage else "") if encounter.round else "not begun"
     when = {"running": running, "draft": "prepared"}.get(encounter.status, "over")

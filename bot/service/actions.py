@@ -18,6 +18,7 @@ from bot.game.sheet import MAX_LINE, Weapon
 from bot.game.terms import read_number, read_terms
 from bot.service import secrets
 from bot.service.caller import Caller, Press
+from bot.service.directory import is_gm
 from bot.service.overruling import Overrulable, insisted, objected
 from bot.service.presenting import present, trackers_of
 from bot.service.reply import Reply, tell
@@ -88,11 +89,13 @@ async def do_anyway(rules: RulesService, caller: Caller, press: Press) -> Reply:
 
 
 async def rest(rules: RulesService, caller: Caller, kind: str, who: str | None) -> Reply:
-    """A rest. Someone with nobody of their own to rest, as a GM usually is, rests the party."""
+    """A rest. A GM with nobody up, and no character of their own, rests the party."""
     try:
         await locate(rules, caller, who)
     except UserError:
-        if who is not None:
+        running = await rules.stage.running(caller.guild, caller.channel)
+        runs = (running and running.runner == caller.user) or is_gm(await rules.directory.campaign(caller), caller)
+        if who is not None or not runs:
             raise
         who = "party"
     return await take(rules, caller, Order(verb="rest", subject=kind, who=who))

@@ -198,3 +198,13 @@ async def test_a_title_may_hold_a_comma(table):
     started = await table.gm("encounter start", name="Ambush, at dawn", prepared="Bats, mostly")
     assert "Ambush, at dawn starts" in started.public
     assert "Begin round 1" not in started.private
+
+
+async def test_between_fights_only_a_gm_rests_the_party_by_default(table):
+    for player, name in ((table.ann, "Tam"), (table.person("cy"), "Wren")):
+        await player("character create", name=name, stats="hp=5/30")
+    assert "You have no character" in await table.bob("rest", kind="long")
+    await table.gm("rest", kind="long")
+    party = await table.bob("status", who="party")
+    assert "Between fights" in party
+    assert party.text.count("30/30") == 2
