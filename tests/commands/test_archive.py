@@ -184,8 +184,10 @@ async def test_another_server_s_gm_role_is_left_behind(table):
 
 async def test_deleting_the_default_campaign_leaves_a_fresh_one_with_its_gms(table):
     await make_party(table)
+    while_gm = await table.gm("campaign delete")
     await table.gm("campaign gm", user=table.ann)
     assert "Only a GM" in await table.gm("campaign delete")
+    assert "Only a GM" in await table.gm.press(while_gm, "Delete campaign")
     asked, again = await table.ann("campaign delete", name="default"), await table.ann("campaign delete")
     await table.ann.press(asked, "Delete campaign")
     await table.bob("character create", name="Cato")

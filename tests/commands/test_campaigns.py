@@ -129,6 +129,7 @@ async def test_nothing_of_one_server_can_be_reached_from_another(table):
     await gm("character create", name="Ayla", stats="hp=40")
     await gm("bestiary add", name="Wight", stats="hp=9")
     await gm("table import", name="Rumours", file=RUMOURS)
+    await gm("note add", text="The abbot lies")
     other = await table.other_server()
     role = other.guild.create_role("visitors", permissions=discord.Permissions(manage_guild=True))
     abroad = Person(other, other.guild.add_member(gm.member.user, roles=[role]), other.channel)
@@ -141,6 +142,7 @@ async def test_nothing_of_one_server_can_be_reached_from_another(table):
     ):
         assert (await abroad(command, name=name)).refused, command
         assert name not in await abroad.complete(command, "name"), command
+    assert "No notes yet" in await abroad("note search")
 
     caller = Caller(gm.member.id, "gm", other.guild.id, other.channel.id, 1, manages_server=True)
     handlers = (characters.delete, sheet_edits.open_form, sheet_edits.submit, bestiary.delete, tables.delete)

@@ -45,6 +45,9 @@ async def test_only_a_gm_makes_one_for_someone_else_or_changes_theirs(table):
         assert "Only Ayla's player" in await bob(f"character {command}", name="Ayla", **options)
     assert "Only Ayla's player" in await bob.press(made, "Edit")
     assert "hp=41" in await gm("character edit", name="Ayla", stats="hp=41")
+    asked = await ann("character delete", name="Ayla")
+    await gm("character edit", name="Ayla", player=bob)
+    assert "Only Ayla's player" in await ann.press(asked, "Delete")
 
 
 async def test_the_form_fills_in_a_sheet_and_keeps_damage_taken_meanwhile(table):

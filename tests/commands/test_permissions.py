@@ -73,5 +73,6 @@ async def test_a_name_stays_text(duel, name):
     await duel.gm("init add", name=name, stats="hp=5", side="party")
     hurt = await duel.gm("damage", target=name, amount="1")
     assert f"{name} takes 1" in hurt.public
-    posts = [request.json for request in duel.env.http_requests if request.json and "/callback" in request.path]
-    assert all(post["data"]["allowed_mentions"]["parse"] == [] for post in posts)
+    bodies = [request.json for request in duel.env.http_requests if isinstance(request.json, dict)]
+    messages = [message for body in bodies if "embeds" in (message := body.get("data", body))]
+    assert {tuple(message["allowed_mentions"]["parse"]) for message in messages} == {()}

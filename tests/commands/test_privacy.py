@@ -36,6 +36,7 @@ def test_every_column_of_discord_ids_is_known_to_be_a_person_s_or_not():
 async def test_a_person_s_export_works_in_a_dm_and_holds_no_secret(table):
     await play_two_nights(table)
     await table.ann("roll", dice="1d100+8000", visibility="private", faces=[88])
+    await table.ann("damage", target="Lurker", amount="1")
     user = table.ann.member.user
     assert "30 days" in Answer(await user.slash("privacy show")).private
     text = (await Answer(await user.slash("privacy export")).file())[1].decode()

@@ -2,20 +2,21 @@ import asyncio
 from contextlib import asynccontextmanager, contextmanager
 from unittest.mock import patch
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.dice import roll
 from bot.embeds.dice import roll_card
 from bot.errors import UserError
-from bot.service import rolls
-from bot.service.caller import Caller
+from bot.service import rolls, secrets
+from bot.service.caller import Caller, Press
 from bot.service.rules_service import RulesService
 from bot.settings import DEFAULT_GAME
 from bot.store.database import Database
 from cogs.components import Controls
 from tests.limits import check_message
-from tests.table import Answer, Faces
+from tests.table import Answer, Faces, controls_of
 
 LONG_LABEL = "for the glory of the seven lost kingdoms beyond the western sea, and also for lunch"
 
@@ -102,6 +103,10 @@ async def test_a_private_roll_is_the_rollers_to_reveal_once(table):
     assert "= 17" in rolled.private
     again = await table.ann.press(rolled, "Roll again", faces=[13])
     assert again.public == "ann rolled in private."
+    stamp = controls_of(rolled.messages[0])[0]["custom_id"].rpartition(":")[2]
+    gm = Caller(table.gm.member.id, "gm", table.guild.id, table.channel.id, 1, manages_server=True)
+    with pytest.raises(UserError, match="not for you"):
+        await secrets.read(table.rules, gm, Press((stamp,)))
     await table.restart()
     assert "lying\n1d20 [17] = 17" in (await table.ann.press(rolled, "Reveal")).public
     assert (await table.ann.press(rolled, "Reveal")).refused

@@ -130,6 +130,14 @@ async def test_the_gm_can_tell_when_the_hidden_are_up(duel):
     assert "▶ Zzyzx" in text_of([duel.tracker])
 
 
+async def test_an_undo_does_not_name_someone_hidden_since(duel):
+    hurt = await duel.gm("damage", target="Ghoul", amount="1")
+    await duel.gm("init edit", name="Ghoul", hidden=True)
+    undone = await duel.gm.press(hurt, "Undo")
+    assert "1 damage to Ghoul" in undone.private
+    assert "Ghoul" not in undone.public
+
+
 async def test_joining_under_a_hidden_name_gives_nothing_away(table):
     await table.ann("character create", name="Tam")
     await table.gm("encounter start")

@@ -33,7 +33,10 @@ async def test_a_table_is_replaced_exported_and_deleted(table, monkeypatch):
     assert (await gm.press(stale, "Delete")).refused
     assert (await ann("table show", name="Rumours")).text == shown
     assert (await ann("table delete", name="Rumours")).refused
-    await gm.press(await gm("table delete", name="Rumours"), "Delete")
+    asked = await gm("table delete", name="Rumours")
+    await gm("campaign gm", user=ann)
+    assert "Only a GM" in await gm.press(asked, "Delete")
+    await ann.press(await ann("table delete", name="Rumours"), "Delete")
     assert "None yet" in await ann("table list")
 
 

@@ -91,6 +91,15 @@ async def test_a_cost_is_not_refunded_to_a_later_turn(duel):
     assert "3 of 6 action points" in await gm("status")
 
 
+async def test_an_earlier_shot_gives_back_only_its_own_ammunition(duel):
+    await duel.ann("weapon add", name="Repeater", properties="1 weapon, magazine 5, load fast")
+    shot = {"target": "Ghoul", "weapon": "Repeater", "faces": [1, 1, 1]}
+    first = await duel.ann("attack", **shot)
+    await duel.ann("attack", **shot)
+    await duel.gm.press(first, "Undo")
+    assert "3 of 5 attacks left" in await duel.ann("attack", **shot)
+
+
 async def test_a_turn_that_has_been_built_on_is_not_undone_alone(duel):
     card = await duel.gm("init next")
     await duel.ann("attack", target="Ghoul", faces=HIT)

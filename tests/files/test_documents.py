@@ -19,7 +19,8 @@ def test_a_document_survives_being_saved_again(encoding, pack):
 
 def test_a_document_is_packed_only_past_the_file_limit():
     fits = "x" * (MAX_FILE_BYTES - 2)
-    assert write_json("big", fits)[0] == "big.json"
+    filename, data = write_json("big", fits)
+    assert (filename, read_json(filename, data)) == ("big.json", fits)
     filename, data = write_json("big", fits + "x")
     assert filename == "big.json.gz"
     assert read_json(filename, data) == fits + "x"

@@ -132,6 +132,13 @@ def test_a_condition_timed_by_a_leaver_still_ends(fight):
     assert not cy.has("marked")
 
 
+def test_a_condition_timed_by_the_hidden_is_still_told_to_players(fight):
+    ash, cy = fight.encounter.named("Ash"), fight.encounter.named("Cy")
+    ash.hidden = True
+    (line,) = fight.afflict(cy, "marked", expiry=Expiry(at="turn-end", left=1, of=ash.id))
+    assert View(fight.encounter, fight.ruleset, {}, Audience()).words(line) == "Cy is marked for a time"
+
+
 def test_a_name_with_an_article_can_time_a_condition(fight):
     duke = fight.add("The Duke", initiative=1)
     view = View(fight.encounter, fight.ruleset, {}, Audience(gm=True))

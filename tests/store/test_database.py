@@ -2,12 +2,14 @@
 
 import asyncio
 import sqlite3
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import event, exc, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store import campaigns, encounters, journal, schema
+from bot.game.sheet import Sheet
+from bot.store import campaigns, characters, encounters, journal, retention, schema, stash
 from bot.store import database as database_module
 from bot.store.campaigns import Campaign
 from bot.store.database import Conflict, Database, Repeated
@@ -117,6 +119,39 @@ async def test_of_two_saves_of_one_version_or_one_claim_the_first_wins(database,
     saves = [("a", steps(fights[0])), ("b", steps(fights[0])), ("c", steps(fights[1])), ("c", steps(fights[2]))]
     assert await save_together(database, saves) == [None, Conflict, None, Repeated]
     assert (await changes(database))[:3] == [1, 1, 0]
+
+
+async def test_a_character_that_changed_since_it_was_read_is_not_overwritten(database, fights):
+    async with database.write(None) as tx:
+        (campaign,) = await campaigns.of_server(tx, GUILD)
+        await characters.create(tx, campaign, "game", Sheet(name="Ayla"), None)
+        (read,) = await characters.listing(tx, campaign)
+        await characters.swap(tx, read, encounter_id=fights[0].id)
+        with pytest.raises(Conflict):
+            await characters.swap(tx, read, encounter_id=fights[1].id)
+
+
+async def test_a_buttons_id_finds_nothing_from_another_server(database, fights):
+    fight, stamp = fights[0], 77
+    async with database.write(None) as tx:
+        await journal.append(tx, fight, fight.channel, Entry(stamp, None, "action", "A hit", None, Detail(game="game")))
+        await stash.put(tx, stamp, GUILD, 5, "a roll")
+        for find, key in ((encounters.by_id, fight.id), (journal.by_stamp, stamp)):
+            assert await find(tx, GUILD, key)
+            assert await find(tx, GUILD + 1, key) is None
+        assert [await stash.get(tx, stamp, guild) for guild in (GUILD, GUILD + 1, None)] == [(5, "a roll"), None, None]
+
+
+async def test_a_purge_takes_only_the_server_whose_time_is_up(database, fights):
+    left, servers = datetime.now(UTC), {GUILD, GUILD + 1}
+    async with database.write(None) as tx:
+        for guild in servers:
+            await stash.put(tx, guild, guild, 5, "a roll")
+        await retention.depart(tx, GUILD, left)
+        await retention.purge(tx, GUILD, left - timedelta(seconds=1))
+        assert await retention.known_servers(tx) == servers
+        await retention.purge(tx, GUILD, left)
+        assert await retention.known_servers(tx) == {GUILD + 1}
 
 
 async def test_a_cancelled_save_holds_up_no_other(database, fights):

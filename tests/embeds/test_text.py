@@ -1,0 +1,27 @@
+import pytest
+
+from bot.embeds.text import card, escape, fit
+
+
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        (r"*_~|`\.", r"\*\_\~\|\`\\."),
+        ("[a](b)", r"[a]\(b)"),
+        ("<@1> <#2> <t:3>", r"\<@1> \<#2> \<t:3>"),
+        ("# a\n> b\n- c\n1. d", "\\# a\n\\> b\n\\- c\n1\\. d"),
+        ("Ayla (2) - 3 < 4", "Ayla (2) - 3 < 4"),
+    ],
+)
+def test_markup_is_escaped_in_text_and_titles(typed, sent):
+    assert escape(typed) == card(typed).title == sent
+
+
+def test_the_count_of_what_is_left_out_fits_too():
+    lines = ["x" * 9] * 12
+    assert fit(lines, 119) == "\n".join(lines)
+    for most in range(40, 119):
+        text = fit(lines, most)
+        *kept, last = text.splitlines()
+        assert len(text) <= most
+        assert (set(kept), last) == ({lines[0]}, f"… and {12 - len(kept)} more lines")
