@@ -1,6 +1,6 @@
 """The messages that follow a reply: the pinned tracker, and the mark on an undone action.
 
-The fight goes on whatever happens to them.
+The fight goes on whatever happens to them, and ends only with its channel.
 """
 
 import asyncio
@@ -40,7 +40,7 @@ _BLOCKED = (
     "This server's AutoMod blocked the tracker, probably for a name in it. The fight goes on, and `/encounter show` "
     "has the order."
 )
-_LOCKED, _AUTOMOD = 160005, 200000
+_CHANNEL_GONE, _LOCKED, _AUTOMOD = 10003, 160005, 200000
 
 
 class Trackers(commands.Cog):
@@ -57,6 +57,20 @@ class Trackers(commands.Cog):
             with suppress(*UNDELIVERED):
                 await _mark(interaction, reply.retraction)
         await asyncio.gather(*(self._refresh(interaction, tracked) for tracked in reply.trackers))
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._abandon(channel.guild.id, channel.id)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._abandon(event.guild_id, event.thread_id)
+
+    async def _abandon(self, guild: int, channel: int) -> None:
+        try:
+            await encounters.abandon(self._rules, guild, channel)
+        except UserError as error:
+            log.warning("The fight in the deleted channel %s was not ended: %s", channel, error)
 
     async def _refresh(self, interaction: Interaction, tracked: Tracked) -> None:
         """Edit at once. Changes during an edit are gathered into one repeat, and only that waits."""
@@ -86,13 +100,19 @@ class Trackers(commands.Cog):
                 await self._show(interaction, *current)
             self._refused.pop(tracked, None)
         except (*UNDELIVERED, UserError) as error:
-            if (why := _refusal(error)) is None:
-                log.warning("The tracker of encounter %s was not updated: %s", tracked.encounter, error)
-                return
+            await self._cope(interaction, tracked, error)
+
+    async def _cope(self, interaction: Interaction, tracked: Tracked, error: Exception) -> None:
+        code = error.code if isinstance(error, discord.HTTPException) else None
+        if code == _CHANNEL_GONE:
+            await self._abandon(tracked.guild, tracked.channel)
+        elif code in (_LOCKED, _AUTOMOD) or isinstance(error, discord.Forbidden):
             if tracked not in self._refused:
-                await _whisper(interaction, why)
+                await _whisper(interaction, _BLOCKED if code == _AUTOMOD else _CANNOT_POST)
             # What AutoMod objects to may be gone with the next change, whatever the permissions.
-            self._refused[tracked] = None if why is _BLOCKED else permissions
+            self._refused[tracked] = None if code == _AUTOMOD else interaction.app_permissions.value
+        else:
+            log.warning("The tracker of encounter %s was not updated: %s", tracked.encounter, error)
 
     async def _show(self, interaction: Interaction, saved: Saved, message: Message) -> None:
         channel = interaction.client.get_partial_messageable(saved.channel)
@@ -108,14 +128,6 @@ class Trackers(commands.Cog):
                 await (old.delete() if new else old.unpin())
         if new:
             await _pin(interaction, new)
-
-
-def _refusal(error: Exception) -> str | None:
-    """What to tell the table, if the failure is one that somebody there can mend."""
-    code = error.code if isinstance(error, discord.HTTPException) else None
-    if code == _AUTOMOD:
-        return _BLOCKED
-    return _CANNOT_POST if code == _LOCKED or isinstance(error, discord.Forbidden) else None
 
 
 async def _whisper(interaction: Interaction, text: str) -> None:

@@ -127,8 +127,7 @@ async def status(rules: RulesService, caller: Caller, who: str | None) -> Reply:
 async def end(rules: RulesService, caller: Caller) -> Reply:
     async def rule(scene: Scene) -> Deed:
         scene.require_gm("end the encounter")
-        scene.encounter.status = "ended"
-        return Deed(say("The encounter ends"), [])
+        return await _close(scene)
 
     done = await rules.stage.change(caller, rule)
     scene = done.scene
@@ -136,6 +135,13 @@ async def end(rules: RulesService, caller: Caller) -> Reply:
     buttons += [Button(f"{kind.title()} rest", "rest", (scene.saved.id, kind)) for kind in scene.ruleset.book.rests]
     buttons.append(Button("Reopen", "undo", (caller.stamp,)))
     return Reply(Message([summary(scene.public)], buttons), trackers=trackers_of(done))
+
+
+async def abandon(rules: RulesService, guild: int, channel: int) -> None:
+    """End the fight of a channel that has been deleted, so that its characters are free again."""
+    if saved := await rules.stage.running(guild, channel):
+        runner = Caller(saved.runner or 0, "", guild, channel, stamp=channel, once=f"abandon-{saved.id}")
+        await rules.stage.change(runner, _close)
 
 
 async def export(rules: RulesService, caller: Caller) -> Reply:
@@ -169,6 +175,11 @@ async def tracker_of(rules: RulesService, tracked: Tracked) -> tuple[Saved, Mess
     view = View(encounter, ruleset(encounter.game), campaign.house_rules.get(encounter.game, {}), audience)
     buttons = [Button("Join", "join", (saved.id,), "primary"), Button("My view", "show", (saved.id,))]
     return saved, Message(tracker(view), buttons if saved.running else [])
+
+
+async def _close(scene: Scene) -> Deed:
+    scene.encounter.status = "ended"
+    return Deed(say("The encounter ends"), [])
 
 
 def _page(scene: Scene, number: int, *, playing: bool = True) -> Reply:

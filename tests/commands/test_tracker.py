@@ -83,3 +83,24 @@ async def test_a_blocked_tracker_is_explained_once(duel, code, why):
     duel.env.inject_error("PATCH", "/channels/*/messages/*", status=400, code=code, times=None)
     assert why in (await duel.gm("damage", target="Tam", amount="4")).private
     assert why not in await duel.gm("damage", target="Tam", amount="4")
+
+
+@pytest.mark.parametrize("how", ["channel deleted", "thread deleted", "event missed"])
+async def test_a_fight_ends_with_its_channel(table, how):
+    cellar = table.guild.create_text_channel("cellar")
+    if how == "thread deleted":
+        await table.env.bot.get_channel(cellar.id).create_thread(name="crypt", type=discord.ChannelType.public_thread)
+        await table.env.settle()
+        (cellar,) = cellar.threads
+    await table.ann("character create", name="Tam", stats="hp=30")
+    await table.gm.at(cellar)("encounter start")
+    await table.ann.at(cellar)("init join")
+    if how == "event missed":
+        table.env.inject_error("PATCH", "/channels/*/messages/*", status=404, code=10003)
+        await table.ann("damage", target="Tam", amount="1")
+    else:
+        table.env.backend.delete_channel(cellar.id)
+        await table.env.settle()
+    assert "None." in await table.gm("encounter list")
+    await table.gm("encounter start")
+    assert "Tam joins" in (await table.ann("init join")).public
