@@ -78,7 +78,7 @@ def _calm_the_collector() -> None:
     """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 5, 5)
+    gc.set_threshold(50_000, 2, 5)
 
 
 def _misnamed() -> bool:

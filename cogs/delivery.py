@@ -68,17 +68,16 @@ class Delivery:
                 await self._make_known(next((message for message, private in self._unsent if not private), None))
 
     async def _respond(self, reply: Reply, *, saved: bool) -> None:
-        response, pressed = self._interaction.response, self._interaction.message
-        message, private = self._unsent[0]
+        interaction, (message, private) = self._interaction, self._unsent[0]
         with _perhaps_retried(saved=saved):
             if reply.form:
-                await response.send_modal(modal_of(reply.form))
-            elif reply.replace and pressed and pressed.flags.ephemeral:
-                await response.edit_message(**contents(message), attachments=_files(message))
+                await interaction.response.send_modal(modal_of(reply.form))
+            elif reply.replace and interaction.message and interaction.message.flags.ephemeral:
+                await interaction.response.edit_message(**contents(message), attachments=_files(message))
             elif message.files:
-                await response.send_message(**contents(message), files=_files(message), ephemeral=private)
+                await interaction.response.send_message(**contents(message), files=_files(message), ephemeral=private)
             else:
-                await _respond_plainly(self._interaction, message, private=private)
+                await _respond_plainly(interaction, message, private=private)
         del self._unsent[0]
         await self._follow_up()
 
