@@ -28,12 +28,12 @@ def description(answer):
 @contextmanager
 def outage(table):
     @asynccontextmanager
-    async def refuse():
+    async def refuse(*claim):
         raise UserError("The database is not answering.")
         yield
 
     table.rules.stage.forget()
-    with patch.object(table.rules.database, "read", refuse):
+    with patch.multiple(table.rules.database, read=refuse, write=refuse):
         yield
 
 
