@@ -12,6 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.errors import UserError
+from bot.store import sqlite
 from bot.store.migrate import migrate
 from bot.store.outages import Turnstile, Unavailable, Unsure, driver_error, lost_race, trouble_of
 from bot.store.receipts import sign_receipt
@@ -132,8 +133,9 @@ def _new_engine(url: str, connections: int) -> AsyncEngine:
     options = {"pool_size": connections, "max_overflow": 0, "pool_use_lifo": True, "hide_parameters": True}
     if make_url(url).get_backend_name() != "sqlite":
         return create_async_engine(url, **options, **_POSTGRES)
-    engine = create_async_engine(url, **options)
-    event.listen(engine.sync_engine, "connect", _prepare_sqlite)
+    # Closing a connection already rolls back what it left open, so the pool need not do so again.
+    engine = create_async_engine(url, **options, pool_reset_on_return=None)
+    event.listen(engine.sync_engine, "connect", sqlite.prepare)
     return engine
 
 
@@ -169,11 +171,3 @@ async def _commit(tx: Tx) -> None:
         # The transaction may still be open, and must not go back to the pool so.
         await tx.invalidate()
         raise
-
-
-def _prepare_sqlite(connection: Any, _record: object) -> None:
-    connection.isolation_level = None
-    cursor = connection.cursor()
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-1000"):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()

@@ -1,0 +1,28 @@
+"""Setting up a SQLite connection: durable, and sparing of trips to its thread."""
+
+from typing import Any
+
+import aiosqlite
+
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-1000")
+
+
+class _Cursor(aiosqlite.Cursor):
+    """A cursor that is made and closed on the spot, since neither can block.
+
+    aiosqlite would send both to the connection's thread, and a busy event loop makes every such trip wait its turn.
+    """
+
+    async def close(self) -> None:
+        self._cursor.close()
+
+
+def prepare(connection: Any, _record: object) -> None:
+    """For an engine's `connect` event. Transactions are begun by hand, so that a writer's can be IMMEDIATE."""
+    connection.isolation_level = None
+    driver = connection.driver_connection
+    driver.cursor = lambda: _Cursor(driver, driver._conn.cursor())
+    cursor = connection.cursor()
+    for pragma in _PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
