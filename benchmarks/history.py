@@ -18,11 +18,12 @@ from pathlib import Path
 from sqlalchemy import Table, select
 
 from bot.dice import system_die
-from bot.service import actions, archive, encounters, history, joining, ledger, loot, notes, roster, sessions, xp
 from bot.service.caller import Caller, Upload
-from bot.service.loot import Lot
+from bot.service.fight import actions, encounters, history, joining, roster
+from bot.service.fight.roster import READY_MADE, Particulars, Recruits
+from bot.service.records import archive, ledger, loot, notes, sessions, xp
+from bot.service.records.loot import Lot
 from bot.service.reply import Reply
-from bot.service.roster import READY_MADE, Particulars, Recruits
 from bot.service.rules_service import RulesService
 from bot.settings import DEFAULT_GAME
 from bot.store import schema

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from bot.game.ruleset import Ruleset
 from bot.rulesets import games
-from bot.service import lookup
+from bot.service.reference import lookup
 
 QUERIES = (
     "knocked down",

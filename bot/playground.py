@@ -11,7 +11,7 @@ from simcord import ChannelHandle, Env, MemberActor, SetupError
 from bot.client import create_bot
 from bot.errors import StartupError
 from bot.rulesets import ruleset
-from bot.service.roster import READY_MADE
+from bot.service.fight.roster import READY_MADE
 from bot.settings import DEFAULT_GAME
 from bot.store.urls import file_url
 

@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from discord import Interaction, app_commands
 
-from bot.service import actions, menus, secrets, suggestions
-from bot.service.actions import Order
+from bot.service import secrets, suggestions
+from bot.service.fight import actions, menus
+from bot.service.fight.actions import Order
 from bot.service.rules_service import Handler
 from bot.service.secrets import Visibility
 from cogs.answering import answer

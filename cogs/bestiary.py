@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from discord import Attachment, Interaction, app_commands
 
-from bot.service import bestiary, character_files, suggestions
-from bot.service.characters import Design
+from bot.service import suggestions
+from bot.service.campaign import bestiary, character_files
+from bot.service.campaign.characters import Design
 from bot.service.rules_service import Handler
 from cogs.answering import answer
 from cogs.area import Area, caller_of, completing, upload_of

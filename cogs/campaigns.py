@@ -5,7 +5,9 @@ from typing import ClassVar
 
 from discord import Attachment, ForumChannel, Interaction, Role, TextChannel, User, app_commands
 
-from bot.service import archive, campaigns, house_rules, suggestions
+from bot.service import suggestions
+from bot.service.campaign import campaigns, house_rules
+from bot.service.records import archive
 from bot.service.rules_service import Handler
 from cogs.answering import answer
 from cogs.area import Area, caller_of, completing, upload_of

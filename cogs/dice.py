@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from discord import Interaction, app_commands
 
-from bot.service import macros, rolls
-from bot.service.odds import Oddsmaker
+from bot.service.rolling import macros, rolls
+from bot.service.rolling.odds import Oddsmaker
 from bot.service.rules_service import Handler, RulesService
 from bot.service.secrets import Visibility
 from cogs.answering import answer

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from discord import Interaction, app_commands
 
-from bot.service import help as guide
 from bot.service import suggestions
+from bot.service.reference import help as guide
 from bot.service.rules_service import Handler
 from cogs.answering import answer
 from cogs.area import Area, caller_of, completing

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import discord
 from discord.ext import commands, tasks
 
-from bot.service import housekeeping
+from bot.service.records import housekeeping
 from bot.service.rules_service import RulesService
 from bot.store.outages import Outage
 from cogs.area import caller_of

@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from discord import Interaction, User, app_commands
 
-from bot.service import joining, roster, suggestions, turns
-from bot.service.roster import Particulars, Recruits
+from bot.service import suggestions
+from bot.service.fight import joining, roster, turns
+from bot.service.fight.roster import Particulars, Recruits
 from bot.service.rules_service import Handler
 from cogs.answering import answer
 from cogs.area import Area, Initiative, caller_of, completing

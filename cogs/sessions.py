@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from discord import Interaction, app_commands
 
-from bot.service import notes, sessions
+from bot.service.records import notes, sessions
 from bot.service.rules_service import Handler
 from cogs.answering import answer
 from cogs.area import Area, caller_of, completing

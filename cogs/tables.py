@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from discord import Attachment, Interaction, app_commands
 
-from bot.service import tables
+from bot.service.campaign import tables
 from bot.service.rules_service import Handler
 from cogs.answering import answer
 from cogs.area import Area, Number, caller_of, completing, upload_of

@@ -13,7 +13,7 @@ from discord import Interaction
 from discord.ext import commands
 
 from bot.errors import UserError
-from bot.service import encounters
+from bot.service.fight import encounters
 from bot.service.reply import Message, Reply, Retraction, Tracked
 from bot.service.rules_service import RulesService
 from bot.store.encounters import Saved

@@ -6,8 +6,8 @@ from typing import ClassVar, TypeAlias
 from discord import Interaction, app_commands
 
 from bot.game.treasure import MAX_AMOUNT
-from bot.service import ledger, loot, spoils, xp
-from bot.service.loot import Lot
+from bot.service.records import ledger, loot, spoils, xp
+from bot.service.records.loot import Lot
 from bot.service.rules_service import Handler
 from cogs.answering import answer
 from cogs.area import Area, caller_of, completing

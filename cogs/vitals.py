@@ -5,9 +5,10 @@ from typing import ClassVar
 
 from discord import Interaction, app_commands
 
-from bot.service import suggestions, vitals
+from bot.service import suggestions
+from bot.service.fight import vitals
+from bot.service.fight.vitals import Treatment
 from bot.service.rules_service import Handler
-from bot.service.vitals import Treatment
 from cogs.answering import answer
 from cogs.area import Area, caller_of, completing
 

@@ -5,7 +5,9 @@ from typing import ClassVar
 
 from discord import Interaction, app_commands
 
-from bot.service import forge, suggestions, weapons
+from bot.service import suggestions
+from bot.service.fight import weapons
+from bot.service.reference import forge
 from bot.service.rules_service import Handler
 from cogs.answering import answer
 from cogs.area import Area, caller_of, completing

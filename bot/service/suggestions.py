@@ -10,9 +10,9 @@ from bot.game.ruleset import Ruleset
 from bot.rulesets import games, ruleset
 from bot.service.caller import Caller, Typing
 from bot.service.directory import is_gm
-from bot.service.joining import playable_by
+from bot.service.fight.joining import playable_by
+from bot.service.fight.roster import READY_MADE
 from bot.service.reply import Option
-from bot.service.roster import READY_MADE
 from bot.service.rules_service import RulesService
 from bot.service.scene import Scene
 from bot.service.stage import NoEncounter

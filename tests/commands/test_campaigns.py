@@ -2,8 +2,8 @@ import discord
 import pytest
 
 from bot.errors import UserError
-from bot.service import bestiary, campaigns, characters, sheet_edits, tables
 from bot.service.caller import Caller, Press
+from bot.service.campaign import bestiary, campaigns, characters, sheet_edits, tables
 from tests.table import Person, text_of
 
 RUMOURS = ("rumours.csv", b"d4,Rumour\n1-2,Rats\n3-4,Ghosts\n")

@@ -2,7 +2,7 @@ import json
 
 import discord
 
-from bot.service import characters
+from bot.service.campaign import characters
 
 PARTY = "Name;Level;HP;Max HP;Mood\nAyla;2;25;40;grim\nZoë;1;;12;\n".encode("cp1252")
 LOOKS = (("show", {"name": "Ayla"}), ("list", {}), ("delete", {"name": "Ayla"}), ("edit", {"name": "Ayla"}))

@@ -6,8 +6,8 @@ import pytest
 
 from bot.embeds.text import escape
 from bot.rulesets import games, ruleset
-from bot.service import lookup
 from bot.service.caller import Caller, Press
+from bot.service.reference import lookup
 from bot.store import campaigns
 from cogs.components import Controls
 from tests.limits import check_message

@@ -1,4 +1,4 @@
-from bot.service import macros
+from bot.service.rolling import macros
 from tests.table import Answer
 
 

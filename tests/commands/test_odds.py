@@ -5,8 +5,8 @@ from io import BytesIO
 from PIL import Image
 
 from bot.errors import UserError
-from bot.service import odds
 from bot.service.caller import Caller
+from bot.service.rolling import odds
 from tests.table import Answer
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import BigInteger, update
 
-from bot.service import housekeeping
+from bot.service.records import housekeeping
 from bot.store.people import PERSON_COLUMNS
 from bot.store.schema import departures, metadata
 from tests.nights import everything, play_two_nights

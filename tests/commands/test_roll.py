@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from bot.dice import roll
 from bot.embeds.dice import roll_card
 from bot.errors import UserError
-from bot.service import rolls, secrets
+from bot.service import secrets
 from bot.service.caller import Caller, Press
+from bot.service.rolling import rolls
 from bot.service.rules_service import RulesService
 from bot.settings import DEFAULT_GAME
 from bot.store.database import Database

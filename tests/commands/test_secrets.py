@@ -7,11 +7,14 @@ import pytest
 from discord import app_commands
 
 from bot.rulesets import games
+from bot.settings import DEFAULT_GAME
 from cogs import answering
 from tests.table import controls_of, text_of
 
 # The lurker's name, weapon, draft and note; then its hit points, and those of a foe in plain sight, before and after.
 SECRETS = re.compile(r"Zzyzx|Quux|Plugh|Xyzzy|\b(?:777[0-9]{2}|555[0-9]{2})\b", re.IGNORECASE)
+# The commands whose answers and suggestions differ from game to game. The rest are tried in one.
+BY_THE_RULES = ("attack", "act", "status", "encounter show", "encounter export", "condition list", "undo")
 GUESSES = ["", "Z", "Zzy", "Zzyzy", "Q", "Plug", "party", "Ogre", "Tam"]
 
 
@@ -41,7 +44,7 @@ async def plant(table, game):
     await gm("roll", dice="1d6", label="Xyzzy", visibility="blind")
 
 
-async def pry(table):
+async def pry(table, *, every_command):
     """Everything that the player is given, for every question they could ask."""
     ann, heard = table.ann, []
 
@@ -51,7 +54,7 @@ async def pry(table):
         heard.extend([(await file.read()).decode() for message in answer.messages for file in message.attachments])
 
     for command in table.env.bot.tree.walk_commands():
-        if isinstance(command, app_commands.Command):
+        if isinstance(command, app_commands.Command) and (every_command or command.qualified_name in BY_THE_RULES):
             if not any(option.required for option in command.parameters) and "delete" not in command.name:
                 await ask(command.qualified_name)
             for option in (option for option in command.parameters if option.autocomplete):
@@ -81,7 +84,7 @@ async def tap_everything(table):
 async def test_no_secret_reaches_a_player(table, game):
     await plant(table, game)
     assert SECRETS.search((await table.gm("encounter show")).private)
-    heard = await pry(table) + await tap_everything(table)
+    heard = await pry(table, every_command=game == DEFAULT_GAME) + await tap_everything(table)
     await table.gm("encounter end")
     await table.gm("session recap")
     heard += [(await table.ann("session recap")).text, text_of(table.channel.history(viewer=table.ann.member))]

@@ -1,4 +1,4 @@
-from bot.service import tables
+from bot.service.campaign import tables
 
 RUMOURS = ("rumours.csv", "2d6,Rumour,\n2–5,Rats,x\n6-8,*Ghosts* @everyone,\n10-12,=1+1,\n".encode())
 

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from bot.errors import UserError
-from bot.service import loot, spoils
 from bot.service.caller import Caller, Press
-from bot.service.loot import Lot
+from bot.service.records import loot, spoils
+from bot.service.records.loot import Lot
 from bot.store.database import Repeated
 from tests.nights import fight, make_party
 

@@ -6,7 +6,7 @@ import pytest
 from discord import AppCommandOptionType, InteractionResponseType, app_commands
 
 from bot.errors import UserError
-from bot.service import vitals
+from bot.service.fight import vitals
 from bot.service.reply import Message, Reply
 from bot.store.outages import Unavailable
 from cogs import answering

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from bot.game.book import Entry
 from bot.game.lookup import Index, Match, label
 from bot.rulesets import games, ruleset
-from bot.service.lookup import index_of
+from bot.service.reference.lookup import index_of
 
 ANSWERS = {
     "raiders3d6": {

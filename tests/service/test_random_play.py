@@ -17,11 +17,11 @@ from bot.errors import UserError
 from bot.game.durations import UNTIL
 from bot.game.encounter import Encounter
 from bot.rulesets import games
-from bot.service import actions, encounters, history, joining, roster, turns, vitals, weapons
 from bot.service.caller import Caller, Press
+from bot.service.fight import actions, encounters, history, joining, roster, turns, vitals, weapons
+from bot.service.fight.roster import READY_MADE, Particulars, Recruits
+from bot.service.fight.vitals import Treatment
 from bot.service.reply import Form, Menu
-from bot.service.roster import READY_MADE, Particulars, Recruits
-from bot.service.vitals import Treatment
 from bot.store import encounters as saved_encounters
 from cogs.area import Area
 from cogs.components import Controls

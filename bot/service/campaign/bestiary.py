@@ -13,8 +13,8 @@ from bot.game.ruleset import Ruleset
 from bot.game.sheet import Sheet
 from bot.rulesets import find_game, ruleset
 from bot.service.caller import Caller, Press, Typing, Upload
-from bot.service.character_files import attach
-from bot.service.characters import Design, game_of
+from bot.service.campaign.character_files import attach
+from bot.service.campaign.characters import Design, game_of
 from bot.service.reply import Button, Option, Page, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.service.suggestions import one_of

@@ -15,8 +15,8 @@ from bot.game.view import Audience, View
 from bot.rulesets import find_game, ruleset
 from bot.service.caller import Caller, Press, Typing
 from bot.service.directory import is_gm
+from bot.service.fight.roster import READY_MADE, from_preset
 from bot.service.reply import Button, Option, Page, Reply, announce, tell
-from bot.service.roster import READY_MADE, from_preset
 from bot.service.rules_service import RulesService
 from bot.service.stage import Place
 from bot.service.suggestions import one_of

@@ -6,11 +6,11 @@ from bot import dice
 from bot.embeds.chart import draw_chart
 from bot.embeds.dice import CHART, odds_card
 from bot.errors import UserError
-from bot.service import macros
 from bot.service.caller import Caller
 from bot.service.reply import File, Message, Reply
+from bot.service.rolling import macros
+from bot.service.rolling.sheet_values import SheetValues, sheet_values
 from bot.service.rules_service import RulesService
-from bot.service.sheet_values import SheetValues, sheet_values
 
 # Each running thread takes turns at the interpreter with the event loop. Two let a quick sum pass a slow one.
 AT_ONCE = 2

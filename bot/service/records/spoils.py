@@ -9,13 +9,13 @@ from bot.game.encounter import Side
 from bot.game.names import fold, tidy
 from bot.game.treasure import MAX_AMOUNT
 from bot.service.caller import Caller, Press
-from bot.service.ledger import books, enter
-from bot.service.loot import Lot, adding
+from bot.service.records.ledger import books, enter
+from bot.service.records.loot import Lot, adding
+from bot.service.records.xp import awarding
 from bot.service.reply import Field, Form, Reply
 from bot.service.rules_service import RulesService
 from bot.service.scene import Scene
 from bot.service.stage import Place
-from bot.service.xp import awarding
 
 MAX_ITEMS = 50
 _UNIT = re.compile(r" ?(?:xp|gp|gold)$", re.IGNORECASE)

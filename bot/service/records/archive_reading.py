@@ -18,10 +18,10 @@ from bot.game.sheet import Sheet
 from bot.game.treasure import Asset
 from bot.game.view import Audience, View
 from bot.rulesets import games
-from bot.service.campaigns import MAX_GMS
-from bot.service.characters import MAX_CHARACTERS
-from bot.service.macros import MAX_MACROS
-from bot.service.tables import MAX_TABLES
+from bot.service.campaign.campaigns import MAX_GMS
+from bot.service.campaign.characters import MAX_CHARACTERS
+from bot.service.campaign.tables import MAX_TABLES
+from bot.service.rolling.macros import MAX_MACROS
 from bot.store.campaign_file import FORMAT, KIND, CampaignFile
 
 

@@ -9,11 +9,11 @@ from bot.embeds.text import Tone, card, escape, plural
 from bot.errors import UserError
 from bot.files import write_json
 from bot.game.names import MAX_NAME, fold, new_name, pick, quoted
-from bot.service.archive_reading import read_campaign
 from bot.service.caller import Caller, Press, Upload
-from bot.service.campaigns import MAX_CAMPAIGNS, MAX_GMS, require_gm
+from bot.service.campaign.campaigns import MAX_CAMPAIGNS, MAX_GMS, require_gm
 from bot.service.directory import DEFAULT_NAME, is_gm
-from bot.service.ledger import campaign_of
+from bot.service.records.archive_reading import read_campaign
+from bot.service.records.ledger import campaign_of
 from bot.service.reply import Button, File, Reply, Tracked, tell
 from bot.service.rules_service import RulesService
 from bot.store import campaigns, encounters, packing, retention

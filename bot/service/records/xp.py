@@ -7,7 +7,7 @@ from bot.errors import UserError
 from bot.game.names import fold, listed
 from bot.game.treasure import Goods, held_by
 from bot.service.caller import Caller, Press
-from bot.service.ledger import Books, because, books, campaign_of, enter
+from bot.service.records.ledger import Books, because, books, campaign_of, enter
 from bot.service.reply import Page, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.store.campaigns import Campaign

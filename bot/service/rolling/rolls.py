@@ -15,12 +15,13 @@ from bot.errors import UserError
 from bot.game.names import suggest, tidy
 from bot.game.ruleset import Ruleset
 from bot.rulesets import games
-from bot.service import macros, secrets
+from bot.service import secrets
 from bot.service.caller import Caller, Press, Typing
 from bot.service.reply import Button, Message, Option, Reply
+from bot.service.rolling import macros
+from bot.service.rolling.sheet_values import sheet_values
 from bot.service.rules_service import RulesService
 from bot.service.secrets import Visibility
-from bot.service.sheet_values import sheet_values
 from bot.store import stash
 
 MAX_LABEL = 250

@@ -7,8 +7,8 @@ from bot.errors import UserError
 from bot.game.names import split_list, tidy
 from bot.game.ruleset import Ruleset
 from bot.game.sheet import MAX_LINE
-from bot.service import weapons
 from bot.service.caller import Caller, Press
+from bot.service.fight import weapons
 from bot.service.reply import Button, Field, Form, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.store import stash

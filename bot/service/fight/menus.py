@@ -8,8 +8,8 @@ from bot.game.encounter import Combatant
 from bot.game.names import pick
 from bot.game.sheet import Weapon
 from bot.game.terms import read_number
-from bot.service.actions import Order, take, weapon_of
 from bot.service.caller import Caller, Press
+from bot.service.fight.actions import Order, take, weapon_of
 from bot.service.reply import MAX_OPTIONS, Button, Control, Field, Form, Menu, Option, Page, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.service.scene import Scene

@@ -11,7 +11,7 @@ from bot.game.treasure import PARTY, Goods, Holder, held_by
 from bot.rulesets import ruleset
 from bot.service.caller import Caller, Press, Typing
 from bot.service.directory import is_gm
-from bot.service.ledger import Books, because, books, campaign_of, enter
+from bot.service.records.ledger import Books, because, books, campaign_of, enter
 from bot.service.reply import Option, Page, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.service.suggestions import one_of

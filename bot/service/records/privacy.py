@@ -9,7 +9,7 @@ from bot.embeds.text import Tone, card, plural
 from bot.files import write_json
 from bot.game.changes import Document
 from bot.service.caller import Caller, Press
-from bot.service.housekeeping import BUTTON_LIFE, GRACE
+from bot.service.records.housekeeping import BUTTON_LIFE, GRACE
 from bot.service.reply import Button, File, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.store import people

@@ -11,9 +11,9 @@ from bot.game.ruleset import Ruleset
 from bot.game.sheet import Sheet
 from bot.rulesets import ruleset
 from bot.service.caller import Caller, Press
+from bot.service.fight.roster import READY_MADE, from_preset, leave
 from bot.service.presenting import present, trackers_of
 from bot.service.reply import MAX_OPTIONS, Button, Menu, Option, Reply, tell
-from bot.service.roster import READY_MADE, from_preset, leave
 from bot.service.rules_service import RulesService
 from bot.service.scene import Deed, Scene
 from bot.service.stage import Place

@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.game.names import quoted, tidy
 from bot.service.caller import Caller, Press, Typing
 from bot.service.directory import is_gm
-from bot.service.ledger import campaign_of
+from bot.service.records.ledger import campaign_of
 from bot.service.reply import Option, Page, Reply, announce, tell
 from bot.service.rules_service import RulesService
 from bot.store import campaigns, notes, stash

@@ -14,7 +14,7 @@ from bot.game.facts import Line, each, say
 from bot.game.names import fold, new_name, pick, quoted
 from bot.game.sheet import MAX_STAT
 from bot.service.caller import Caller, Press
-from bot.service.overruling import Overrulable, insisted, objected
+from bot.service.fight.overruling import Overrulable, insisted, objected
 from bot.service.presenting import present
 from bot.service.reply import Reply, tell
 from bot.service.rules_service import RulesService

@@ -19,7 +19,7 @@ from bot.game.terms import read_number, read_terms
 from bot.service import secrets
 from bot.service.caller import Caller, Press
 from bot.service.directory import is_gm
-from bot.service.overruling import Overrulable, insisted, objected
+from bot.service.fight.overruling import Overrulable, insisted, objected
 from bot.service.presenting import present, trackers_of
 from bot.service.reply import Reply, tell
 from bot.service.rules_service import RulesService

@@ -11,7 +11,7 @@ from bot.game.ruleset import Ruleset
 from bot.game.sheet import MAX_LINE, Sheet
 from bot.rulesets import ruleset
 from bot.service.caller import Caller, Press
-from bot.service.characters import find_own, require_camped, require_room, sheet_of
+from bot.service.campaign.characters import find_own, require_camped, require_room, sheet_of
 from bot.service.presenting import present
 from bot.service.reply import Field, Form, Reply
 from bot.service.rules_service import RulesService

@@ -9,7 +9,7 @@ from bot.game.names import fold, pick, suggest
 from bot.game.ruleset import Ruleset
 from bot.rulesets import find_game
 from bot.service.caller import Caller, Typing
-from bot.service.campaigns import amend, require_gm
+from bot.service.campaign.campaigns import amend, require_gm
 from bot.service.reply import Option, Reply, announce
 from bot.service.rules_service import RulesService
 from bot.store.campaigns import Campaign

@@ -8,7 +8,7 @@ from bot.game.names import candidates, nearest, quoted, suggest
 from bot.game.ruleset import Ruleset
 from bot.rulesets import find_game
 from bot.service.caller import Caller, Press, Typing
-from bot.service.lookup import browse_button
+from bot.service.reference.lookup import browse_button
 from bot.service.reply import Menu, Option, Reply, tell
 from bot.service.rules_service import RulesService
 

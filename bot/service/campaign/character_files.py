@@ -11,7 +11,7 @@ from bot.files.creatures import Format
 from bot.game.names import fold, pick
 from bot.game.sheet import Sheet
 from bot.service.caller import Caller, Typing, Upload
-from bot.service.characters import find_own, game_of, may_change, player_for, require_room
+from bot.service.campaign.characters import find_own, game_of, may_change, player_for, require_room
 from bot.service.reply import File, Option, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.service.suggestions import one_of

@@ -1,0 +1,1 @@
+"""Encounters and all that is done in them."""

@@ -1,0 +1,1 @@
+"""Dice rolled for their own sake: rolls, odds and macros."""
