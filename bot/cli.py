@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot import __version__
 from bot.errors import StartupError
-from bot.hosting import serve
+from bot.hosting import quickest_loop, serve
 from bot.logs import RedactingFormatter, start_logging
 from bot.settings import Settings, load_settings
 from bot.signals import run_until_stopped
@@ -90,7 +90,7 @@ def _choose(settings: Settings, _arguments: argparse.Namespace) -> None:
 
 
 def _run(settings: Settings, _arguments: argparse.Namespace) -> None:
-    run_until_stopped(serve(settings))
+    run_until_stopped(serve(settings), quickest_loop)
 
 
 def _playground(settings: Settings, arguments: argparse.Namespace) -> None:

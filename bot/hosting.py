@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -55,6 +56,7 @@ async def serve(settings: Settings) -> None:
         await _reach(DiscordWebSocket.DEFAULT_GATEWAY)
         log.info("Logged in as %s. Invite it with %s", bot.user, invite_link(bot.application_id or 0))
         _calm_the_collector()
+        _favour_the_database()
         # The odds engine is slow to import, and the first /odds should not pay for that.
         warming = asyncio.create_task(asyncio.to_thread(import_module, "bot.dice.exact"))
         try:
@@ -65,6 +67,15 @@ async def serve(settings: Settings) -> None:
         finally:
             await _finish(bot)
             await warming
+
+
+def quickest_loop() -> asyncio.AbstractEventLoop:
+    """uvloop's, which Windows lacks."""
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()
 
 
 def invite_link(application_id: int) -> str:
@@ -79,6 +90,11 @@ def _calm_the_collector() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(50_000, 2, 5)
+
+
+def _favour_the_database() -> None:
+    """SQLite's thread needs the interpreter for every statement, and by default waits 5 ms each time it is busy."""
+    sys.setswitchinterval(0.001)
 
 
 def _misnamed() -> bool:

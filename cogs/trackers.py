@@ -24,8 +24,8 @@ from cogs.delivery import UNDELIVERED, contents
 log = logging.getLogger(__name__)
 
 REPEAT_AFTER = 2.0
-# Replies aside, Discord takes 50 requests a second from a bot. Trackers leave some of those for the rest.
-EDITS_PER_SECOND = 40
+# Replies aside, Discord allows a bot 50 requests a second. Trackers take half, and leave the rest for pins and posts.
+EDITS_PER_SECOND = 25
 UNDONE = "↩️ **Undone**\n"
 # The message is gone, too old to edit again, or in a thread that only a new message will wake.
 _POST_AGAIN = frozenset({10008, 30046, 50083})

@@ -102,9 +102,11 @@ class View:
             return False
 
     def _find_item(self, item: str) -> list[Combatant]:
+        if (named := self.encounter.named(item)) and self.sees(named):
+            return [named]
         wanted = fold(item)
-        if exact := next((crowd for name, crowd in self.names.items() if fold(name) == wanted), None):
-            return exact
+        if crowd := next((members for name, members in self.names.items() if fold(name) == wanted), None):
+            return crowd
         if span := _RANGE.fullmatch(wanted):
             return self._find_range(item, span[1], *sorted((int(span[2]), int(span[3]))))
         # A crowd is never meant by part of its name: "p" should find Pike, and not strike the whole party.

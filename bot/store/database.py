@@ -96,7 +96,8 @@ class Database:
             committing = False
             try:
                 async with _connected(self._writers) as tx:
-                    if self._sqlite:
+                    # A claim is a write, and so begins the transaction itself, before anything is read.
+                    if self._sqlite and not keys:
                         await tx.exec_driver_sql("BEGIN IMMEDIATE")
                     await _claim(tx, keys)
                     yield tx

@@ -75,8 +75,10 @@ def _unusable(url: str, error: BaseException) -> StartupError:
 
 
 def _check_file(path: Path, url: str) -> None:
-    """Refuse a damaged file, or one from a newer release, without changing a byte of it."""
+    """Refuse a file that cannot be made, is damaged or is from a newer release, without changing a byte of it."""
     if not path.is_file():
+        # When aiosqlite fails to connect, its thread can outlive the loop and print a traceback.
+        sqlite3.connect(path).close()
         return
     # A writable connection folds a leftover log into the file, and a read-only one leaves a new log lying about.
     mode = "ro" if Path(f"{path}-wal").exists() else "rw"

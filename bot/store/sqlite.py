@@ -18,8 +18,8 @@ class _Cursor(aiosqlite.Cursor):
 
 
 def prepare(connection: Any, _record: object) -> None:
-    """For an engine's `connect` event. Transactions are begun by hand, so that a writer's can be IMMEDIATE."""
-    connection.isolation_level = None
+    """For an engine's `connect` event. The first write begins a transaction, which takes the write lock at once."""
+    connection.isolation_level = "IMMEDIATE"
     driver = connection.driver_connection
     driver.cursor = lambda: _Cursor(driver, driver._conn.cursor())
     cursor = connection.cursor()

@@ -17,8 +17,9 @@ from tests.fake_discord.waiting import until
 unix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot signal a process gently")
 # What the event loop does on Windows.
 WITHOUT_HANDLERS = """
-import asyncio
+import asyncio, sys
 from bot.cli import main
+sys.modules["uvloop"] = None
 asyncio.SelectorEventLoop.add_signal_handler = asyncio.AbstractEventLoop.add_signal_handler
 raise SystemExit(main(["run"]))
 """
@@ -74,7 +75,7 @@ async def test_only_the_process_with_shard_zero_syncs(tmp_path):
 def refusal(discord, firststrike, monkeypatch):
     """Why `firststrike run` stops against the fake."""
     # The fake needs this thread's loop, and only the main thread may handle signals.
-    monkeypatch.setattr(cli, "run_until_stopped", asyncio.run)
+    monkeypatch.setattr(cli, "run_until_stopped", lambda work, new_loop: asyncio.run(work))
 
     async def run(**settings):
         status, _, errors = await asyncio.to_thread(firststrike, "run", **discord.settings | settings)
