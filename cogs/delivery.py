@@ -15,6 +15,7 @@ from discord.http import Route
 from discord.webhook.async_ import async_context
 
 from bot.embeds.text import MAX_CONTENT, clip, mention
+from bot.errors import UserError
 from bot.service.reply import Message, Reply
 from cogs.components import Controls, modal_of, rows_of
 
@@ -26,6 +27,7 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 NEUTRAL = "The answer follows."
 _ALREADY_ACKNOWLEDGED = 40060
 _INVALID_BODY = 50035
+_TOO_LARGE = 40005
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 _MESSAGE = discord.InteractionResponseType.channel_message.value
@@ -49,7 +51,7 @@ class Delivery:
     async def send(self, reply: Reply, *, saved: bool) -> None:
         """Send the reply. If Discord will not take it though the command was `saved`, say so by another way.
 
-        A reply that Discord finds malformed is a bug, and is raised. Another may then be sent in its place.
+        A reply that Discord finds malformed or too large raises. Another may then be sent in its place.
         """
         parts = ((reply.private, True), (reply.public, False))
         self._unsent = [(message, private) for message, private in parts if message] or [(_TOO_SLOW_FOR_A_FORM, True)]
@@ -61,8 +63,12 @@ class Delivery:
             else:
                 await self._respond(reply, saved=saved)
         except UNDELIVERED as error:
-            if isinstance(error, discord.HTTPException) and error.code == _INVALID_BODY:
+            code = error.code if isinstance(error, discord.HTTPException) else None
+            if code == _INVALID_BODY:
                 raise
+            if code == _TOO_LARGE:
+                most = self._interaction.filesize_limit // 2**20
+                raise UserError(f"Discord takes files of up to {most} MB here, and that one is larger.") from error
             log.warning("Interaction %s could not be answered: %s", self._interaction.id, _described(error))
             if saved and self._unsent:
                 await self._make_known(next((message for message, private in self._unsent if not private), None))

@@ -12,8 +12,8 @@ from cogs.area import caller_of
 from cogs.delivery import Delivery
 
 # One user in one server may give this many commands at once, and so many a second after that. No thumb comes near.
-BURST = 250
-PER_SECOND = 10
+BURST = 150
+PER_SECOND = 5
 
 _SLOW_DOWN = Reply(private=Message(text="Please slow down a little. That did nothing: try again in a few seconds."))
 

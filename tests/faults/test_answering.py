@@ -115,3 +115,9 @@ async def test_a_reply_that_discord_finds_malformed_gives_way_to_the_truth(table
     assert "That was saved" in failed.private
     assert "50035" in caplog.text
     caplog.clear()
+
+
+async def test_a_file_that_discord_finds_too_large_is_explained(table):
+    await table.gm("encounter start")
+    table.env.inject_error("POST", "/interactions/*", status=413, code=40005)
+    assert "that one is larger" in (await table.gm("encounter export")).private
