@@ -2,8 +2,8 @@
 
 `d20` pins a lark that would overwrite the current one, so keep it out of the project's environment:
 
-    pip install --target /tmp/d20 d20
-    PYTHONPATH=/tmp/d20 python -m benchmarks.dice
+    pip install --target .venv/rival d20
+    PYTHONPATH=.venv/rival python -m benchmarks.dice
 """
 
 import importlib
