@@ -54,8 +54,8 @@ def _single(view: View, attack: Attack, outcomes: list[Outcome]) -> tuple[str, l
     for outcome, working in zip(outcomes, workings, strict=True):
         versus = f" vs {defence_text(view, outcome.target, outcome.defence)}" if outcome.defence else ""
         lines.append(f"{bold(outcome.target.name)}: {_result(outcome, versus if shared_roll else '')}")
-        lines += [] if shared_roll else _compared(view, outcome, known)
-        lines += [line for line in working if line not in shared]
+        own = [*([] if shared_roll else _compared(view, outcome, known)), *working]
+        lines += [f"↳ {line}" for line in own if line not in shared]
     targets = listed(spanned(outcome.target.name for outcome in outcomes), 2)
     return f"{who} attacks {targets}{weapon}", lines + _effects(view, outcomes)
 

@@ -1,6 +1,7 @@
 """What an action did, as an audience may hear it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from discord import Embed
@@ -34,6 +35,7 @@ def story(
     most: int = MAX_DESCRIPTION,
 ) -> Embed | None:
     """The facts, then the health of the `hurt`. None if there is nothing that this audience may be told."""
+    facts = _without_echoes(view, facts, hurt)
     attacks = [fact for fact in facts if isinstance(fact, Attack)]
     checks = [fact for fact in facts if isinstance(fact, Check) and view.sees(fact.who)]
     told = (tell_attacks(view, attacks) if attacks else _tell_checks(view, checks)) or Told(None, [])
@@ -57,7 +59,8 @@ def turn_card(view: View, actions_left: str) -> Embed:
     up, stage = view.up, view.ruleset.clock.stage(view.encounter)
     when = f"Round {view.encounter.round}" + (f", {stage}" if stage else "")
     if not up:
-        return card(when, ["The GM has the table."] if view.encounter.turn else [], tone=Tone.QUIET)
+        prompt = "The GM has the table." if view.encounter.turn else view.ruleset.clock.prompt(view.encounter)
+        return card(when, [escape(prompt)], tone=Tone.QUIET)
     lines = health_lines(view, up, with_conditions=True)
     if any(combatant.hidden for combatant in up):
         lines.append("*Hidden from the players.*")
@@ -75,6 +78,22 @@ def chances_card(view: View, chances: Sequence[Chances], notes: Sequence[Line]) 
         lines += [] if chance.damage is None else [f"Mean damage **{float(chance.damage):.2f}** an attack"]
         lines += map(escape, chance.notes)
     return card("Odds of the attack", lines, footer="Nothing was rolled.")
+
+
+def _without_echoes(view: View, facts: Sequence[Fact], hurt: Sequence[Combatant]) -> Sequence[Fact]:
+    """The facts, less any `Orc is dead` that the closing line on its health is about to say again."""
+    echoes = {f"{one.name} is {word}" for one in hurt if view.sees(one) and one.has(word := view.health(one).word)}
+    if not echoes:
+        return facts
+
+    def is_news(fact: Fact) -> bool:
+        return not isinstance(fact, Line) or view.words(fact) not in echoes
+
+    def trimmed(attack: Attack) -> Attack:
+        outcomes = (replace(one, effects=tuple(filter(is_news, one.effects))) for one in attack.outcomes)
+        return replace(attack, outcomes=tuple(outcomes))
+
+    return [trimmed(fact) if isinstance(fact, Attack) else fact for fact in facts if is_news(fact)]
 
 
 def _percent(chance: Fraction) -> str:

@@ -43,7 +43,8 @@ def summary(view: View) -> Embed:
     standing = [combatant for combatant in view.order if not view.health(combatant).defeated]
     lines = [f"It lasted {plural(view.encounter.round, 'round')}."]
     for combatant in (combatant for combatant in standing if combatant.side is Side.PARTY):
-        lines.append(f"{bold(combatant.name)} {_health(view, combatant)}")
+        health = view.health(combatant)
+        lines.append(f"{bold(combatant.name)} {_bar(view, combatant)} {escape(health.numbers or health.word)}")
     others = [combatant for combatant in standing if combatant.side is not Side.PARTY]
     for label, crowd in (("Defeated", fallen), ("Still standing", others)):
         if crowd:
@@ -53,15 +54,14 @@ def summary(view: View) -> Embed:
 
 def row(view: View, combatant: Combatant) -> str:
     flags = [flag for flag, on in (("hidden", combatant.hidden), ("away", combatant.away)) if on]
-    details = (_health(view, combatant), *flags, conditions_text(combatant))
+    details = " · ".join(filter(None, (_state(view, combatant), *flags, conditions_text(combatant))))
     score = "" if combatant.initiative is None else f"`{combatant.initiative:>2}` "
-    return f"{score}{_name(view, combatant, combatant.name)} {' · '.join(filter(None, details))}"
+    return f"{score}{_name(view, combatant, combatant.name)} {_bar(view, combatant)} {details}"
 
 
 def _short_row(view: View, combatant: Combatant) -> str:
-    health = view.health(combatant)
-    details = (escape(health.numbers or health.word), clip(conditions_text(combatant, timed=False), 60))
-    return f"{_name(view, combatant, combatant.name)} {' · '.join(filter(None, details))}"
+    details = (_state(view, combatant), clip(conditions_text(combatant, timed=False), 60))
+    return f"{_name(view, combatant, combatant.name)}: {' · '.join(filter(None, details))}"
 
 
 def _shortest_row(view: View, combatant: Combatant) -> str:
@@ -75,12 +75,18 @@ def _name(view: View, combatant: Combatant, name: str) -> str:
     return f"~~{escape(name)}~~" if view.health(combatant).defeated else escape(name)
 
 
-def _health(view: View, combatant: Combatant) -> str:
+def _state(view: View, combatant: Combatant) -> str:
+    """Health in numbers, or else as a word. A word that is also a condition is left to the list of those."""
     health = view.health(combatant)
-    if health.share is None:
-        return f"· {escape(health.numbers or health.word)}"
-    filled = 0 if health.share <= 0 else max(1, int(min(health.share, 1) * _BAR))
-    return f"{'▰' * filled}{'▱' * (_BAR - filled)} {escape(health.numbers)}"
+    return escape(health.numbers or ("" if combatant.has(health.word) else health.word))
+
+
+def _bar(view: View, combatant: Combatant) -> str:
+    """The share of health that is left, or a dot where that is not known."""
+    if (share := view.health(combatant).share) is None:
+        return "·"
+    filled = 0 if share <= 0 else max(1, int(min(share, 1) * _BAR))
+    return "▰" * filled + "▱" * (_BAR - filled)
 
 
 def _heading(view: View) -> str:

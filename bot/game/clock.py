@@ -29,6 +29,10 @@ class Clock(ABC):
         """The phase or pass, if the game has them."""
         return ""
 
+    def prompt(self, encounter: Encounter) -> str:
+        """What the table should do while nobody is up."""
+        return ""
+
     def enter(self, ctx: Context, newcomers: Sequence[Combatant]) -> list[Line]:
         """Give a place in the order to those just added, without moving the turn."""
         return []

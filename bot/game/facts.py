@@ -40,7 +40,9 @@ def say(*parts: Part, label: str = "") -> Line:
 
 
 def each(combatants: Sequence[Combatant]) -> list[Part]:
-    """`Goblin 1`, or `Goblin 1 and 7 more`, as parts of a line. It is withheld if any of them is hidden."""
+    """`Orc`, `Orc and Wolf` or `Orc and 7 more`, as parts of a line. It is withheld if any of them is hidden."""
+    if len(combatants) == 2:
+        return [combatants[0], " and ", combatants[1]]
     first = next((combatant for combatant in combatants if combatant.hidden), combatants[0])
     return [first, f" and {len(combatants) - 1} more"] if combatants[1:] else [first]
 

@@ -37,6 +37,10 @@ class Phases(Clock):
     def stage(self, encounter: Encounter) -> str:
         return f"{PHASES[encounter.step]} Phase" if encounter.round else ""
 
+    def prompt(self, encounter: Encounter) -> str:
+        following = PHASES[encounter.step + 1 :]
+        return f"Anyone may act. Next: {following[0] if following else 'a new round'}."
+
     def enter(self, ctx: Context, newcomers: Sequence[Combatant]) -> list[Line]:
         return [line for newcomer in newcomers for line in wounds.settle(ctx, newcomer)]
 

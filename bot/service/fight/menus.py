@@ -167,7 +167,7 @@ def _ask_who(scene: Scene, picks: Picks, action: str) -> Reply | None:
     if picks.who or scene.encounter.turn or (len(mine) < 2 and scene.usual()) or not mine:
         return None
     page = Page.of(mine, int(picks.page), MAX_OPTIONS)
-    menu = Menu("Who acts?", action, picks.args("who"), [_option(scene, one) for one in page.items])
+    menu = Menu("Choose a combatant", action, picks.args("who"), [_option(scene, one) for one in page.items])
     return tell("Who acts?", menu, *page.buttons(action, *picks.args("page")))
 
 
