@@ -27,7 +27,7 @@ _TURN = re.compile(r"(?:(start|beginning|end) of )?(?:(?:the|its|their|his|her|m
 def read_condition(ruleset: Ruleset, typed: str) -> Condition:
     """A condition by its name or an alias, with the number that follows a valued one."""
     known = spellings(ruleset.conditions.values())
-    valued = re.fullmatch(r"(.+?) ?([0-9]+)", fold(typed))
+    valued = None if fold(typed) in known else re.fullmatch(r"(.+?) ?([0-9]+)", fold(typed))
     if ruleset.book.open_conditions and (valued[1] if valued else fold(typed)) not in known:
         return Condition(name=new_name(typed, "condition").lower())
     rule = pick(valued[1] if valued else typed, known, "condition")

@@ -102,13 +102,19 @@ def candidates(typed: str, options: Mapping[str, T]) -> dict[str, T]:
 
 
 def pick(typed: str, options: Mapping[str, T], what: str) -> T:
-    """The one option meant. An ambiguity lists its candidates, and a typo is refused with the nearest spelling."""
+    """The one option meant. An ambiguity lists its candidates, and a typo is refused with the nearest spelling.
+
+    Anything else is refused with a list of the options, in which one that has several names appears once.
+    """
     found = candidates(typed, options)
     if len(found) == 1:
         return next(iter(found.values()))
     if found:
         raise UserError(f"{quoted(typed)} could be {listed(found)}. Type more of the name.")
-    raise unknown(typed, options, what)
+    first_names: dict[int, str] = {}
+    for name, option in options.items():
+        first_names.setdefault(id(option), name)
+    raise unknown(typed, options if nearest(typed, options) else first_names.values(), what)
 
 
 def pick_if_known(typed: str, options: Mapping[str, T], what: str) -> T | None:

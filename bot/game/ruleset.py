@@ -195,6 +195,10 @@ class Ruleset(ABC):
         """The acts worth offering to this combatant in a menu, most useful first. The first 25 are shown."""
         return list(self.acts.values())
 
+    def spells(self, sheet: Sheet) -> Sequence[Weapon]:
+        """What on a sheet is worth suggesting to `/cast`."""
+        return sheet.arsenal if "cast" in self.actions else []
+
     def wants(self, action: str, request: Request) -> Wants:
         """What to fetch from the campaign before an action runs."""
         return Wants()

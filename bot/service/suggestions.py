@@ -51,7 +51,7 @@ async def weapons(rules: RulesService, caller: Caller, typing: Typing) -> list[O
 
 async def spells(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
     scene = await _scene_of(rules, caller, typing, typing.option("who"))
-    return _with_own(typing, (weapon.name for weapon in scene.actors(typing.option("who"))[0].arsenal))
+    return _with_own(typing, (spell.name for spell in scene.ruleset.spells(scene.actors(typing.option("who"))[0])))
 
 
 async def held_conditions(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
@@ -118,8 +118,10 @@ async def skills(rules: RulesService, caller: Caller, typing: Typing) -> list[Op
 
 
 async def saves(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
-    known = (await rules.game(caller)).book.saves
-    return one_of(typing, known) if known else await skills(rules, caller, typing)
+    game = await rules.game(caller)
+    if "save" not in game.actions:
+        return []
+    return one_of(typing, game.book.saves) if game.book.saves else await skills(rules, caller, typing)
 
 
 async def rests(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:

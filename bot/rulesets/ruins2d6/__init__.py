@@ -8,7 +8,7 @@ from bot.game.context import Action, Context, Request
 from bot.game.encounter import Combatant
 from bot.game.facts import Fact, Health, Line
 from bot.game.ruleset import Ruleset
-from bot.game.sheet import Sheet
+from bot.game.sheet import Sheet, Weapon
 from bot.rulesets.ruins2d6 import acts, attacks, casting, checks, injury, values, weapons
 from bot.rulesets.ruins2d6.turns import Turns
 
@@ -47,6 +47,9 @@ class RuinsRuleset(Ruleset):
 
     def acts_for(self, ctx: Context, actor: Combatant) -> Sequence[ActRule]:
         return [rule for name, rule in self.acts.items() if acts.is_open_to(actor, name)]
+
+    def spells(self, sheet: Sheet) -> Sequence[Weapon]:
+        return [weapon for weapon in sheet.arsenal if "spell" in weapons.read(weapon.properties)]
 
     def remark_on_roll(self, sides: int, faces: Sequence[int]) -> str | None:
         return checks.automatic(sum(faces)) if (sides, len(faces)) == (6, 2) else None

@@ -1,6 +1,6 @@
 """Zones and Defences: a d20 against one of seven defences, at ranges counted in zones."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.game.book import ConditionRule, read_toml, records
 from bot.game.context import Context
@@ -18,6 +18,9 @@ class Zones20(Ruleset):
 
     def is_area(self, weapon: Weapon) -> bool:
         return profile_of(self, weapon.properties).form is not Form.PLAIN
+
+    def spells(self, sheet: Sheet) -> Sequence[Weapon]:
+        return [weapon for weapon in sheet.arsenal if profile_of(self, weapon.properties).spell]
 
     def health(self, sheet: Sheet, house_rules: Mapping[str, str]) -> Health:
         return pools.health(sheet)

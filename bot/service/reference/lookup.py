@@ -124,7 +124,8 @@ async def _scope(rules: RulesService, caller: Caller, game: str | None) -> tuple
 async def _show(
     rules: RulesService, caller: Caller, found: Found, note: str = "", runners_up: Sequence[Found] = ()
 ) -> Reply:
-    others = _menu("Other matches", "other", runners_up, found.game)
+    related = index_of(found.game).related(found.entry)
+    others = _menu("Other matches", "other", [one for one in runners_up if one.entry not in related], found.game)
     sharing = Button("Share", "rules-share", (found.address, caller.stamp), "primary")
     return tell(await _card(rules, caller, found, note), *_related(found), *others, sharing, browse_button(found.game))
 
