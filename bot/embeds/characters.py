@@ -12,8 +12,9 @@ from bot.game.sheet import Sheet
 from bot.game.view import View
 
 
-def new_card(game: Ruleset, sheet: Sheet, player: int, *, blank: bool) -> Embed:
-    lines = [f"{mention(player)} now plays {bold(sheet.name)}."]
+def new_card(game: Ruleset, sheet: Sheet, recipient: int | None, *, blank: bool) -> Embed:
+    """`recipient` is the player, if somebody else made the character for them."""
+    lines = [f"{mention(recipient)} now plays {bold(sheet.name)}."] if recipient else []
     if blank:
         lines.append("The sheet is blank. The button opens a form for stats, traits and weapons.")
     else:

@@ -47,47 +47,49 @@ def _first_fight(game: Ruleset) -> Iterator[str]:
 def _turn(game: Ruleset) -> Iterator[str]:
     examples = game.book.examples
     yield "The card's buttons play a whole turn, and reactions appear as buttons on the hit. Typing gives you more:"
-    yield f"`/attack target:{_FOE} bonus:1d4` rolls, damages and inflicts. `target` also takes `Goblin 1-4`."
-    yield f"{_act_example(game)} takes the game's other actions."
+    yield f"- `/attack target:{_FOE} bonus:1d4` rolls, damages and inflicts. `target` also takes `Goblin 1-4`."
+    yield f"- {_act_example(game)} takes the game's other actions."
     if examples.cast:
         spell, _, words = examples.cast.partition(", ")
-        yield f"`/cast spell:{spell} target:{_FOE}{f' situation:{words}' if words else ''}` casts a spell."
+        yield f"- `/cast spell:{spell} target:{_FOE}{f' situation:{words}' if words else ''}` casts a spell."
     if examples.skill:
-        yield f"`/check skill:{examples.skill}` rolls a skill, with a `difficulty` or `against` someone."
+        yield f"- `/check skill:{examples.skill}` rolls a skill, with a `difficulty` or `against` someone."
     if examples.save:
-        yield f"`/save kind:{examples.save}` rolls a saving throw."
-    yield "`/status` shows your health, conditions and sheet."
-    yield "`/init next` moves the fight on."
+        yield f"- `/save kind:{examples.save}` rolls a saving throw."
+    yield "- `/status` shows your health, conditions and sheet."
+    yield "- `/init next` moves the fight on."
     yield ""
     yield "If a rule objects, only you see it, nothing is rolled, and **Do it anyway** overrules it."
 
 
 def _running(game: Ruleset) -> Iterator[str]:
     yield "The pinned tracker keeps the order. You may act for anyone with `who`."
-    yield f"`/attack who:{_FOE} target:party odds:True` gives the chances without rolling."
-    yield f"`/damage target:{_FOE} amount:1d6` and `/heal target:{_FOE} amount:5` need no attack."
-    yield f"`/condition add target:{_FOE} condition:{game.book.examples.condition} rounds:2` ends by itself."
-    yield f"`/init edit name:{_FOE} away:True` skips its turns; `controller` hands it to a player."
-    yield "`/init round` runs on to the next round."
-    yield "`/encounter show` is your own view, with every number."
-    yield f"`/init remove name:{_FOE}` takes someone out."
-    yield "`/encounter end` posts a summary."
+    yield f"- `/attack who:{_FOE} target:party odds:True` gives the chances without rolling."
+    yield f"- `/damage target:{_FOE} amount:1d6` and `/heal target:{_FOE} amount:5` need no attack."
+    yield f"- `/condition add target:{_FOE} condition:{game.book.examples.condition} rounds:2` ends by itself."
+    yield f"- `/init edit name:{_FOE} away:True` skips its turns; `controller` hands it to a player."
+    yield "- `/init round` runs on to the next round."
+    yield "- `/encounter show` is your own view, with every number."
+    yield f"- `/init remove name:{_FOE}` takes someone out."
+    yield "- `/encounter end` posts a summary."
     if game.book.rests:
-        yield f"`/rest kind:{game.book.rests[0]} who:party` recovers afterwards."
+        yield f"- `/rest kind:{game.book.rests[0]} who:party` recovers afterwards."
 
 
 def _hordes(game: Ruleset) -> Iterator[str]:
     examples = game.book.examples
-    yield "Eight armed goblins who share one turn:"
+    yield "**Hordes.** Eight armed goblins who share one turn:"
     yield code(f"/init add name:Goblin count:8 group:yes stats:{examples.stats} weapon:{examples.weapon}")
-    yield "`/attack who:Goblins target:party` attacks with them all."
-    yield "Add `save:True` to keep a creature in the `/bestiary`; from then on its name is enough."
+    yield "- `/attack who:Goblins target:party` attacks with them all."
+    yield "- Add `save:True` to keep a creature in the `/bestiary`; from then on its name is enough."
     yield ""
-    yield "`/init add name:Assassin hidden:True` stays out of the players' sight until you tap **Reveal**."
-    yield "Players see an enemy's health as a word. `/campaign settings open_numbers:True` shows them the numbers."
+    yield "**Secrets**"
+    yield "- `/init add name:Assassin hidden:True` stays out of the players' sight until you tap **Reveal**."
+    yield "- Players see an enemy's health as a word. `/campaign settings open_numbers:True` shows them the numbers."
     yield ""
-    yield "`/encounter prepare name:Ambush` drafts a fight in private."
-    yield "`/init add name:Wolf prepared:Ambush` fills it, and `/encounter start prepared:Ambush` plays it."
+    yield "**Prepared fights**"
+    yield "- `/encounter prepare name:Ambush` drafts a fight in private."
+    yield "- `/init add name:Wolf prepared:Ambush` fills it, and `/encounter start prepared:Ambush` plays it."
 
 
 def _characters(game: Ruleset) -> Iterator[str]:
@@ -101,50 +103,50 @@ def _characters(game: Ruleset) -> Iterator[str]:
 
 
 def _dice(game: Ruleset) -> Iterator[str]:
-    yield "`/roll dice:3d6+2 label:Climb` rolls and shows every die."
-    yield "`4d6kh3` keeps the highest three, and `2d6!` explodes."
-    yield "`1d20+5 adv` rolls twice and takes the better."
-    yield "`3d6<=12` succeeds or fails."
-    yield "`1d20 to hit; 1d8` is two rolls, and `3#2d6` is three."
-    yield f"`1d6+@{next(iter(game.stats.declared))}` adds a stat of your character."
+    yield "- `/roll dice:3d6+2 label:Climb` rolls and shows every die."
+    yield "- `4d6kh3` keeps the highest three, and `2d6!` explodes."
+    yield "- `1d20+5 adv` rolls twice and takes the better."
+    yield "- `3d6<=12` succeeds or fails."
+    yield "- `1d20 to hit; 1d8` is two rolls, and `3#2d6` is three."
+    yield f"- `1d6+@{next(iter(game.stats.declared))}` adds a stat of your character."
     yield ""
-    yield "`/roll dice:1d20 visibility:gm` is for you and the GM; `blind` is for the GM alone."
-    yield "`/odds dice:3d6+2 difficulty:14` charts the chances."
-    yield "`/macro save name:fireball dice:8d6` lets you `/roll dice:fireball`"
+    yield "- `/roll dice:1d20 visibility:gm` is for you and the GM; `blind` is for the GM alone."
+    yield "- `/odds dice:3d6+2 difficulty:14` charts the chances."
+    yield "- `/macro save name:fireball dice:8d6` lets you `/roll dice:fireball`"
 
 
 def _undo(game: Ruleset) -> Iterator[str]:
-    yield "`/undo`, or the **Undo** button, takes back the latest action: its damage, conditions and cost."
-    yield "`/redo` puts it back with the same dice."
-    yield "A player may undo their own action while it is the latest."
-    yield "A GM may pick an earlier one with `/undo action:` and keep what came after."
-    yield "`/loot reverse` takes back XP or loot."
+    yield "- `/undo`, or the **Undo** button, takes back the latest action: its damage, conditions and cost."
+    yield "- `/redo` puts it back with the same dice."
+    yield "- A player may undo their own action while it is the latest."
+    yield "- A GM may pick an earlier one with `/undo action:` and keep what came after."
+    yield "- `/loot reverse` takes back XP or loot."
     yield ""
     yield "Everyone sees an undo, so nobody rerolls unseen. A command that is refused changes nothing."
 
 
 def _campaign(game: Ruleset) -> Iterator[str]:
     yield "Every server starts with a campaign. `/campaign show` describes this channel's."
-    yield "`/campaign gm user:` names a GM. Until then, anyone with Manage Server is one."
-    yield "`/campaign settings game:` changes the game."
+    yield "- `/campaign gm user:` names a GM. Until then, anyone with Manage Server is one."
+    yield "- `/campaign settings game:` changes the game."
     if rule := next(iter(game.house_rules.values()), None):
         value = next((value for value in rule.values if value != rule.default), rule.default)
-        yield f"`/campaign houserule rule:{rule.name} value:{value}` sets a house rule."
+        yield f"- `/campaign houserule rule:{rule.name} value:{value}` sets a house rule."
     yield ""
-    yield "`/xp award amount:300` and `/loot add gold:120` reward the party; `/loot split` shares the purse out."
-    yield "`/note add text:The mayor lied` keeps a note."
-    yield "`/session end` posts a recap of the evening."
+    yield "- `/xp award amount:300` and `/loot add gold:120` reward the party; `/loot split` shares the purse out."
+    yield "- `/note add text:The mayor lied` keeps a note."
+    yield "- `/session end` posts a recap of the evening."
     yield ""
     yield "`/campaign create name:Westmarch` starts another, and `/campaign use name:Westmarch` plays it elsewhere."
 
 
 def _files(game: Ruleset) -> Iterator[str]:
-    yield "`/table import name:Weather file:` loads a CSV, TSV or XLSX with a Roll column of bands such as 1-3."
-    yield "`/table roll name:Weather` rolls on it."
-    yield "`/character export` and `/character import file:` move sheets in and out."
-    yield "`/encounter export` downloads the fight as you can see it."
-    yield "`/campaign export` downloads a whole campaign, and `/campaign import file:` brings one back."
-    yield "`/privacy show` says what is kept about you, and `/privacy delete` erases it."
+    yield "- `/table import name:Weather file:` loads a CSV, TSV or XLSX with a Roll column of bands such as 1-3."
+    yield "- `/table roll name:Weather` rolls on it."
+    yield "- `/character export` and `/character import file:` move sheets in and out."
+    yield "- `/encounter export` downloads the fight as you can see it."
+    yield "- `/campaign export` downloads a whole campaign, and `/campaign import file:` brings one back."
+    yield "- `/privacy show` says what is kept about you, and `/privacy delete` erases it."
 
 
 def _sheet(game: Ruleset) -> Iterator[str]:
@@ -155,7 +157,7 @@ def _sheet(game: Ruleset) -> Iterator[str]:
     yield "Write them in any order, and leave out what you do not need:"
     yield code(f"/character create name:Wren stats:{examples.stats}")
     if pool := next((name for name, stat in game.stats.declared.items() if stat.kind == "pool"), None):
-        yield f"`{pool}=8` sets the maximum, and `{pool}=5/8` also what is left."
+        yield f"For a pool, `{pool}=8` sets the maximum, and `{pool}=5/8` also what is left."
     if examples.traits:
         yield from ("", "**Traits** are words with commas between them:")
         yield code(f"/character edit traits:{examples.traits}")

@@ -25,7 +25,7 @@ def status_card(view: View, combatant: Combatant, actions_left: str) -> Embed:
     if view.reads(combatant):
         lines += sheet_lines(view.ruleset, combatant)
     people = (("Played by", combatant.player), ("Controlled by", combatant.controller))
-    lines += [f"{label} {mention(user)}" for label, user in people if user]
+    lines += [f"{label} {mention(user)}" for label, user in people if user and user != view.audience.user]
     flags = [flag for flag, on in (("hidden", combatant.hidden), ("away", combatant.away)) if on]
     title = combatant.name + (f" ({', '.join(flags)})" if flags else "")
     return card(title, lines, footer=actions_left or view.ruleset.book.title)
@@ -50,7 +50,10 @@ def _stats_text(ruleset: Ruleset, sheet: Sheet) -> str:
         stat = ruleset.stats.declared.get(name)
         if name.removeprefix("max_") in ruleset.stats.declared and stat is None:
             continue
-        maximum = f"/{readout[f'max_{name}']}" if stat and stat.kind == "pool" else ""
+        is_pool = stat is not None and stat.kind == "pool"
+        if is_pool and name not in sheet.stats:
+            continue
+        maximum = f"/{readout[f'max_{name}']}" if is_pool else ""
         items.append(escape(f"{stat.label if stat else name} {value}{maximum}"))
     return " · ".join(items)
 

@@ -69,6 +69,9 @@ class File:
 
 Control: TypeAlias = Button | Menu
 
+KEEP = Button("Keep it", "keep")
+"""The way out of a question about deleting."""
+
 
 @dataclass(frozen=True, slots=True)
 class Message:

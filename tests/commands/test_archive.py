@@ -105,7 +105,7 @@ async def test_a_copy_in_the_same_server_takes_a_free_name_and_keeps_its_fight_a
     assert "Only a GM" in await played.ann("campaign import", file=file)
     assert "already has a campaign" in await gm("campaign import", file=file, name="salt road")
     answer = await gm("campaign import", file=file)
-    assert "Salt Road 2, imported" in answer
+    assert "Imported the campaign Salt Road 2" in answer
     assert "/encounter start prepared:Bridge" in answer
     await gm("encounter end")
     await gm("encounter start", prepared="Bridge", name="Bridge")

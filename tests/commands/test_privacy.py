@@ -71,7 +71,7 @@ async def test_deletion_asks_first_and_leaves_no_trace_of_the_id(table):
     for command in ("undo", "redo", "init next", "encounter end"):
         assert not (await gm(command)).refused
     assert not tables_naming(await everything(table), ann.member.id)
-    assert "imported" in await gm("campaign import", file=await (await gm("campaign export")).file())
+    assert "Imported" in await gm("campaign import", file=await (await gm("campaign export")).file())
 
 
 async def test_a_server_is_purged_thirty_days_after_removing_the_bot(table):

@@ -15,7 +15,7 @@ from bot.rulesets import find_game, ruleset
 from bot.service.caller import Caller, Press, Typing, Upload
 from bot.service.campaign.character_files import attach
 from bot.service.campaign.characters import Design, game_of
-from bot.service.reply import Button, Option, Page, Reply, tell
+from bot.service.reply import KEEP, Button, Option, Page, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.service.suggestions import one_of
 from bot.store import bestiary
@@ -61,7 +61,8 @@ async def ask_delete(rules: RulesService, caller: Caller, name: str, game: str |
         if (which := await bestiary.id_of(tx, campaign, played.book.key, sheet.name)) is None:
             raise UserError(_GONE)
     button = Button("Delete", "creature-delete", (which,), "danger")
-    return tell(f"Delete {sheet.name} from the bestiary? This cannot be undone. Those in a fight stay there.", button)
+    question = f"Delete {sheet.name} from the bestiary? This cannot be undone. Those in a fight stay there."
+    return tell(question, button, KEEP)
 
 
 async def delete(rules: RulesService, caller: Caller, press: Press) -> Reply:

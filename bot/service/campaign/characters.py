@@ -16,7 +16,7 @@ from bot.rulesets import find_game, ruleset
 from bot.service.caller import Caller, Press, Typing
 from bot.service.directory import is_gm
 from bot.service.fight.roster import READY_MADE, from_preset
-from bot.service.reply import Button, Option, Page, Reply, announce, tell
+from bot.service.reply import KEEP, Button, Option, Page, Reply, announce, tell
 from bot.service.rules_service import RulesService
 from bot.service.stage import Place
 from bot.service.suggestions import one_of
@@ -67,7 +67,7 @@ async def create(rules: RulesService, caller: Caller, design: Design, player: in
         which = await characters.create(tx, campaign, game.book.key, sheet, player)
     blank = sheet == game.new_sheet(sheet.name)
     button = Button("Fill in the sheet", "sheet", (which,), "primary") if blank else _edit_button(which)
-    return announce(new_card(game, sheet, player, blank=blank), button)
+    return announce(new_card(game, sheet, None if player == caller.user else player, blank=blank), button)
 
 
 async def show(rules: RulesService, caller: Caller, name: str | None) -> Reply:
@@ -118,7 +118,7 @@ async def ask_delete(rules: RulesService, caller: Caller, name: str) -> Reply:
     _, character = await find_own(rules, caller, name)
     require_camped(character, "deleted")
     button = Button("Delete", "character-delete", (character.id,), "danger")
-    return tell(f"Delete {character.name}? This cannot be undone; /character export keeps a copy.", button)
+    return tell(f"Delete {character.name}? This cannot be undone; /character export keeps a copy.", button, KEEP)
 
 
 async def delete(rules: RulesService, caller: Caller, press: Press) -> Reply:

@@ -10,7 +10,7 @@ from bot.files import file_name, read_table, write_table
 from bot.game.names import fold, new_name, pick
 from bot.game.tables import RollTable
 from bot.service.caller import Caller, Press, Typing, Upload
-from bot.service.reply import Button, File, Option, Page, Reply, announce, tell
+from bot.service.reply import KEEP, Button, File, Option, Page, Reply, announce, tell
 from bot.service.rules_service import RulesService
 from bot.service.suggestions import one_of
 from bot.store import campaigns, roll_tables
@@ -74,7 +74,7 @@ async def ask_delete(rules: RulesService, caller: Caller, name: str) -> Reply:
     await rules.directory.campaign_run_by(caller, "delete tables")
     name, which = pick(name, {known[0]: known for known in (await _ids(rules, caller)).items()}, "table")
     button = Button("Delete", "table-delete", (which,), "danger")
-    return tell(f"Delete the table {name}? This cannot be undone; /table export keeps a copy.", button)
+    return tell(f"Delete the table {name}? This cannot be undone; /table export keeps a copy.", button, KEEP)
 
 
 async def delete(rules: RulesService, caller: Caller, press: Press) -> Reply:

@@ -14,7 +14,7 @@ from bot.service.campaign.campaigns import MAX_CAMPAIGNS, MAX_GMS, require_gm
 from bot.service.directory import DEFAULT_NAME, is_gm
 from bot.service.records.archive_reading import read_campaign
 from bot.service.records.ledger import campaign_of
-from bot.service.reply import Button, File, Reply, Tracked, tell
+from bot.service.reply import KEEP, Button, File, Reply, Tracked, tell
 from bot.service.rules_service import RulesService
 from bot.store import campaigns, encounters, packing, retention
 from bot.store.campaign_file import CampaignFile
@@ -42,7 +42,7 @@ async def export_campaign(rules: RulesService, caller: Caller) -> Reply:
     lines = ["It holds the GM's secrets, so keep it from the players. `/campaign import` reads it in any server."]
     if not whole:
         lines.append("To fit, it leaves out finished encounters and the journal lines that no recap tells.")
-    return tell(card(f"{campaign.name}, exported", lines), files=[file])
+    return tell(card(f"Exported the campaign {campaign.name}", lines), files=[file])
 
 
 async def import_campaign(rules: RulesService, caller: Caller, upload: Upload, name: str | None) -> Reply:
@@ -64,7 +64,7 @@ async def import_campaign(rules: RulesService, caller: Caller, upload: Upload, n
     if len(campaign.gm_roles) < len(file.gm_roles):
         remarks.append("GM roles that you do not hold here were left out. Name them again with /campaign gm.")
     lines = [f"Added {_inventory(added)}.", "This channel now plays it; /campaign use binds others.", *remarks]
-    reply = tell(card(f"{campaign.name}, imported", map(escape, lines), tone=Tone.GOOD))
+    reply = tell(card(f"Imported the campaign {campaign.name}", map(escape, lines), tone=Tone.GOOD))
     return replace(reply, trackers=tuple(Tracked(one.guild, one.channel, one.id) for one in resumed))
 
 
@@ -74,12 +74,14 @@ async def ask_delete(rules: RulesService, caller: Caller, name: str | None) -> R
     campaign = server.campaign_of(caller) if name is None else pick(name, named, "campaign")
     require_gm(campaign, caller, "delete it")
     async with rules.database.read() as tx:
-        held = await packing.census(tx, campaign)
+        held, fights = await packing.census(tx, campaign), await encounters.with_status(tx, campaign, "running")
     lines = [f"This deletes {_inventory(held)}, and **cannot be undone**. `/campaign export` makes a copy first."]
+    if fights:
+        lines.append("A fight is still running. Give `/encounter end` there first, or its tracker stays pinned.")
     if campaign.is_default:
         lines.append("An empty default campaign with the same GMs takes its place.")
-    buttons = Button("Delete campaign", "campaigndelete", (campaign.id,), "danger"), Button("Keep it", "keep")
-    return tell(card(f"Delete {campaign.name}?", lines, tone=Tone.BAD), *buttons)
+    buttons = Button("Delete campaign", "campaigndelete", (campaign.id,), "danger"), KEEP
+    return tell(card(f"Delete the campaign {campaign.name}?", lines, tone=Tone.BAD), *buttons)
 
 
 async def confirm_delete(rules: RulesService, caller: Caller, press: Press) -> Reply:

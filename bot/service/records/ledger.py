@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.embeds.text import Tone, card, clip, day, escape, mention
+from bot.embeds.text import Tone, card, clip, day, escape
 from bot.embeds.treasure import moves_made
 from bot.errors import UserError
 from bot.game.names import fold, pick, quoted, split_list, tidy
@@ -181,5 +181,4 @@ async def _page(rules: RulesService, campaign: Campaign, number: int) -> Reply:
 
 def _row(line: Line) -> str:
     words = clip(escape(_wording(line)), 320)
-    by = f" {mention(line.user)}" if line.user else ""
-    return f"`#{line.number}` {f'~~{words}~~' if line.is_reversed else words} · {day(line.at)}{by}"
+    return f"`#{line.number}` {f'~~{words}~~' if line.is_reversed else words} · {day(line.at)}"

@@ -46,7 +46,7 @@ async def search(rules: RulesService, caller: Caller, query: str | None) -> Repl
     if query and page.count > 1:
         async with rules.database.write(None) as tx:
             await stash.put(tx, caller.stamp, caller.guild, caller.user, query)
-    return _results(campaign, page, query, caller.stamp if query else 0)
+    return _results(caller, campaign, page, query, caller.stamp if query else 0)
 
 
 async def turn_page(rules: RulesService, caller: Caller, press: Press) -> Reply:
@@ -58,7 +58,7 @@ async def turn_page(rules: RulesService, caller: Caller, press: Press) -> Reply:
             raise UserError("That search is no longer kept. Give /note search again.")
         query = kept[1]
     page = _page_of(await _matching(rules, caller, campaign, query), press.number(2))
-    return replace(_results(campaign, page, query, stamp), replace=True)
+    return replace(_results(caller, campaign, page, query, stamp), replace=True)
 
 
 async def delete(rules: RulesService, caller: Caller, typed: str) -> Reply:
@@ -106,13 +106,14 @@ def _page_of(found: Sequence[Note], number: int) -> Page[Note]:
     return Page(pages[number], number, len(pages))
 
 
-def _results(campaign: Campaign, page: Page[Note], query: str, stamp: int) -> Reply:
+def _results(caller: Caller, campaign: Campaign, page: Page[Note], query: str, stamp: int) -> Reply:
     nothing = "No note has all of those words." if query else "No notes yet. `/note add` writes one."
     title = f"Notes with {quoted(query)}" if query else "Notes"
-    embed = card(title, list(map(_entry, page.items)) or [nothing], footer=page.footer)
+    embed = card(title, [_entry(note, caller.user) for note in page.items] or [nothing], footer=page.footer)
     return tell(embed, *page.buttons("notes", campaign.id, stamp))
 
 
-def _entry(note: Note) -> str:
-    about = [day(note.at), *([mention(note.author)] if note.author else []), *(["GM only"] if note.gm_only else [])]
-    return f"{escape(note.text)}\n-# {' · '.join(about)}"
+def _entry(note: Note, reader: int) -> str:
+    author = mention(note.author) if note.author and note.author != reader else ""
+    about = filter(None, (day(note.at), author, "**GM only**" if note.gm_only else ""))
+    return f"{escape(note.text)}\n↳ {' · '.join(about)}"

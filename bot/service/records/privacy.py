@@ -10,7 +10,7 @@ from bot.files import write_json
 from bot.game.changes import Document
 from bot.service.caller import Caller, Press
 from bot.service.records.housekeeping import BUTTON_LIFE, GRACE
-from bot.service.reply import Button, File, Reply, tell
+from bot.service.reply import KEEP, Button, File, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.store import people
 from bot.store.database import Repeated
@@ -54,7 +54,7 @@ async def ask_delete(rules: RulesService, caller: Caller) -> Reply:
         "Fights, ledgers and shared macros stay with their campaigns, no longer linked to you.",
         "It **cannot be undone**. `/privacy export` makes a copy first.",
     ]
-    buttons = Button("Delete my data", "erase", (caller.stamp,), "danger"), Button("Keep it", "keep")
+    buttons = Button("Delete my data", "erase", (caller.stamp,), "danger"), KEEP
     return tell(card("Delete your data?", lines, tone=Tone.BAD), *buttons)
 
 
