@@ -85,7 +85,8 @@ def _menu(scene: Scene, mine: list[Character]) -> Reply:
     options = [Option(one.name, f"own {one.id}", "Your sheet") for one in mine[: MAX_OPTIONS - len(presets)]]
     options += [Option(f"{preset.name}{READY_MADE}", f"new {preset.name}", preset.text) for preset in presets]
     menu = Menu("Choose a character", "joinas", (scene.saved.id, scene.caller.stamp), options)
-    return tell("Who joins the fight? A ready-made character becomes yours; /character create makes another.", menu)
+    advice = "The ready-made ones are our own work, not the game's, and one that you choose becomes yours."
+    return tell(f"Who joins the fight? {advice} /character create makes another.", menu)
 
 
 async def _adopt(rules: RulesService, caller: Caller, scene: Scene, name: str) -> int:
