@@ -13,7 +13,7 @@ _KEYED = frozenset({"stats", "lost", "weapons", "conditions", "offers"})
 class Change(NamedTuple):
     """One value of the document before and after. None is a value that is absent."""
 
-    path: Sequence[str]
+    path: tuple[str, ...]
     before: Any
     after: Any
 

@@ -1,6 +1,6 @@
 """Taking an action back, and making sense of what later actions have built on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.errors import UserError
 from bot.game.changes import Change, Document, added, removed, revert, touched, undisturbed
@@ -9,10 +9,16 @@ from bot.game.encounter import Combatant, Encounter
 from bot.game.facts import Line, say
 
 
-def take_back(ctx: Context, document: Document, changes: Sequence[Change], *, built_on: bool) -> list[Line]:
-    """Make the context's encounter the document without these changes. No die is rolled, unless the turn passes."""
-    exact = not built_on and undisturbed(document, changes)
-    encounter = ctx.encounter = Encounter.model_validate(revert(document, changes, exact=exact))
+def take_back(
+    ctx: Context, document: Document, changes: Sequence[Change], since: Sequence[Sequence[Change]]
+) -> list[Line]:
+    """Make the context's encounter the document without these changes. No die is rolled, unless the turn passes.
+
+    `since` holds the changes of each later action, oldest first.
+    """
+    exact = not since and undisturbed(document, changes)
+    reverted = revert(document, [*_refunds(changes, since), *changes], exact=exact)
+    encounter = ctx.encounter = Encounter.model_validate(reverted)
     returners = encounter.among(removed(changes))
     lines = _make_way(encounter, returners)
     if exact:
@@ -23,6 +29,20 @@ def take_back(ctx: Context, document: Document, changes: Sequence[Change], *, bu
     lines += ctx.ruleset.clock.leave(ctx, encounter.among(added(changes)))
     _forget_absentees(encounter)
     return lines + [line for one in encounter.among(touched(changes)) for line in ctx.ruleset.settle(ctx, one)]
+
+
+def _refunds(changes: Sequence[Change], since: Sequence[Sequence[Change]]) -> Iterator[Change]:
+    """What reactions have already given back of these hits, which must not be given back twice."""
+    for path, _, hit in (change for change in changes if change.path[-1] == "last_hit" and change.after):
+        for later in since:
+            if (answer := next((change for change in later if change.path == path), None)) is None:
+                continue
+            losses = (change for change in later if change.path[:3] == (*path[:2], "lost"))
+            eased = [loss for loss in losses if (loss.after or 0) < (loss.before or 0)]
+            if answer.before != hit or not eased:
+                break
+            yield from eased
+            hit = answer.after
 
 
 def _make_way(encounter: Encounter, returners: Sequence[Combatant]) -> list[Line]:

@@ -211,3 +211,16 @@ async def test_a_later_action_never_falls_on_the_heir_of_an_id(duel):
     await gm("init add", name="Rat", stats="hp=9", initiative=1)
     assert "have left the fight since" in await gm.press(healed, "Undo")
     assert await gm.stat("Rat") == 9
+
+
+async def test_what_a_reaction_gave_back_is_not_given_back_twice(table):
+    gm = table.gm
+    await gm("encounter start", game="ruins2d6")
+    await gm("init add", name="Kara", stats="warrior=7", weapon="melee, power 1")
+    await gm("init add", name="Bandit", stats="wounds=3 fortune=4")
+    hit = await gm("attack", who="Kara", target="Bandit", faces=[2, 3])
+    for _ in range(2):
+        await gm("act", who="Bandit", action="absorb", amount=2)
+    assert await gm.stat("Bandit", "wounds") == 3 + 6 - 4
+    await gm.press(hit, "Undo")
+    assert (await gm.stat("Bandit", "wounds"), await gm.stat("Bandit", "fortune")) == (3, 0)

@@ -121,7 +121,7 @@ def _require_allowed(scene: Scene, entry: Entry, later: Sequence[Entry]) -> None
 
 def _reverse(scene: Scene, entry: Entry, original: Entry, later: Sequence[Entry], *, secret: bool) -> Deed:
     changes, since = entry.detail.changes, [one for one in later if one.encounter == entry.encounter]
-    lines = take_back(scene.ctx, scene.saved.document, changes, built_on=bool(since))
+    lines = take_back(scene.ctx, scene.saved.document, changes, [one.detail.changes for one in reversed(since)])
     label = "Undone" if entry.kind == "action" else "Redone"
     involved = set(entry.detail.involved)
     affected = [one for one in since if involved & set(one.detail.involved)]
