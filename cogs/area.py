@@ -15,7 +15,7 @@ from bot.files import check_size
 from bot.game.encounter import MAX_INITIATIVE
 from bot.game.sheet import MAX_STAT
 from bot.service.caller import Caller, Typing, Upload
-from bot.service.reply import MAX_OPTIONS, Option
+from bot.service.reply import LONGEST_CHOICE, MAX_OPTIONS, Option
 from bot.service.rules_service import Handler, RulesService
 
 log = logging.getLogger(__name__)
@@ -92,7 +92,7 @@ def _completer(
         except Exception:
             log.exception("Autocomplete %s failed", interaction.id)
             return []
-        fitting = [option for option in options if 0 < len(option.value) <= 100][:MAX_OPTIONS]
-        return [app_commands.Choice(name=clip(option.label, 100), value=option.value) for option in fitting]
+        fitting = [option for option in options if 0 < len(option.value) <= LONGEST_CHOICE][:MAX_OPTIONS]
+        return [app_commands.Choice(name=clip(option.label, LONGEST_CHOICE), value=option.value) for option in fitting]
 
     return complete

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import count
 from typing import TypeVar
 
 from rapidfuzz import fuzz, process
@@ -45,6 +46,13 @@ def new_name(text: str, what: str = "name") -> str:
     if "," in name or ";" in name:
         raise UserError(f"A {what} cannot hold a comma or a semicolon, because those separate names in a list.")
     return name
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """The name, numbered if it is taken."""
+    keys = set(map(fold, taken))
+    spellings = (name if number == 1 else f"{name[: MAX_NAME - 6].rstrip()} {number}" for number in count(1))
+    return next(spelling for spelling in spellings if fold(spelling) not in keys)
 
 
 def split_list(text: str | None) -> list[str]:

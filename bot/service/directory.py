@@ -52,10 +52,9 @@ class Directory:
         return (await self.server(caller.guild)).campaign_of(caller)
 
     async def campaign_run_by(self, caller: Caller, doing: str) -> Campaign:
-        """The channel's campaign, if the caller is a GM of it. `doing` completes "Only a GM can ..."."""
+        """The channel's campaign, if the caller is a GM of it."""
         campaign = await self.campaign(caller)
-        if not is_gm(campaign, caller):
-            raise UserError(f"Only a GM of this campaign can {doing}. /campaign show says who they are.")
+        require_gm(campaign, caller, doing)
         return campaign
 
     @asynccontextmanager
@@ -92,3 +91,9 @@ def is_gm(campaign: Campaign, caller: Caller) -> bool:
     if campaign.gm_users or campaign.gm_roles:
         return caller.user in campaign.gm_users or not caller.roles.isdisjoint(campaign.gm_roles)
     return caller.manages_server
+
+
+def require_gm(campaign: Campaign, caller: Caller, doing: str) -> None:
+    """Refuse anyone else. `doing` completes "Only a GM can ..."."""
+    if not is_gm(campaign, caller):
+        raise UserError(f"Only a GM of this campaign can {doing}. /campaign show says who they are.")

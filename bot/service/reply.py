@@ -11,6 +11,7 @@ from bot.embeds.text import notice
 T = TypeVar("T")
 
 MAX_OPTIONS = 25
+LONGEST_CHOICE = 100
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from bot.dice import Die
 from bot.game.ruleset import Ruleset
-from bot.rulesets import ruleset
+from bot.rulesets import find_game, ruleset
 from bot.service.caller import Caller, Press
 from bot.service.directory import Directory
 from bot.service.reply import Reply
@@ -20,8 +20,10 @@ class RulesService:
         self.directory = Directory(database, default_game)
         self.stage = Stage(database, self.directory, die)
 
-    async def game(self, caller: Caller) -> Ruleset:
-        """The channel's game: its running encounter's, else its campaign's. Outside a server, the default."""
+    async def game(self, caller: Caller, named: str | None = None) -> Ruleset:
+        """The game `named`, else the running encounter's, else the campaign's. Outside a server, the default."""
+        if named:
+            return find_game(named)
         if caller.server is None:
             return ruleset(self.directory.default_game)
         running = await self.stage.running(caller.server, caller.channel)

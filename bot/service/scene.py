@@ -76,10 +76,13 @@ class Scene:
         if not self.gm:
             raise UserError(f"Only the GM can {doing}.")
 
-    def require_turn(self, serial: int) -> None:
-        """Refuse a button that belongs to another turn."""
+    def require_running(self) -> None:
         if self.encounter.status != "running":
             raise UserError("That encounter is over, so its buttons no longer apply.")
+
+    def require_turn(self, serial: int) -> None:
+        """Refuse a button that belongs to another turn."""
+        self.require_running()
         if self.encounter.serial != serial:
             raise UserError("That turn has passed, so nothing was done. Use the newest turn card.")
 

@@ -12,14 +12,12 @@ from bot.service.caller import Caller, Typing
 from bot.service.directory import is_gm
 from bot.service.fight.joining import playable_by
 from bot.service.fight.roster import READY_MADE
-from bot.service.reply import Option
+from bot.service.reply import LONGEST_CHOICE, Option
 from bot.service.rules_service import RulesService
 from bot.service.scene import Scene
 from bot.service.stage import NoEncounter
 from bot.service.whereabouts import draft_or_here, drafts, locate
 from bot.store import bestiary, characters
-
-_LONGEST = 100
 
 
 def one_of(typing: Typing, names: Iterable[str]) -> list[Option]:
@@ -32,7 +30,7 @@ def several_of(typing: Typing, names: Iterable[str]) -> list[Option]:
     earlier = split_list(head)
     given = set(map(fold, earlier))
     lines = (", ".join([*earlier, name]) for name in suggest(last, (n for n in names if fold(n) not in given)))
-    return [Option(line, line) for line in lines if len(line) <= _LONGEST]
+    return [Option(line, line) for line in lines if len(line) <= LONGEST_CHOICE]
 
 
 async def targets(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
@@ -97,12 +95,12 @@ async def stats(rules: RulesService, caller: Caller, typing: Typing) -> list[Opt
     """The game's example, then what is typed followed by each stat that it lacks."""
     game, text = await _game(rules, caller, typing), typing.text.rstrip()
     if not text:
-        return [Option(game.book.examples.stats, game.book.examples.stats[:_LONGEST])]
+        return [Option(game.book.examples.stats, game.book.examples.stats[:LONGEST_CHOICE])]
     begun = text.split()[-1] if text.split()[-1].isalpha() else ""
     head = text.removesuffix(begun).rstrip()
     missing = (name for name in game.stats.declared if name.startswith(begun.lower()) and name not in head.lower())
     lines = [text, *(f"{head} {name}=".strip() for name in missing)]
-    return [Option(line, line) for line in lines if len(line) <= _LONGEST] if len(text) <= _LONGEST else []
+    return [Option(line, line) for line in lines if len(line) <= LONGEST_CHOICE] if len(text) <= LONGEST_CHOICE else []
 
 
 async def skills(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
@@ -167,7 +165,7 @@ async def joiners(rules: RulesService, caller: Caller, typing: Typing) -> list[O
 def _with_own(typing: Typing, names: Iterable[str]) -> list[Option]:
     """For an option that also takes new names: what is typed stays on offer, after the known ones."""
     options, text = one_of(typing, names)[:24], typing.text.strip()
-    known = not text or len(text) > _LONGEST or any(fold(option.value) == fold(text) for option in options)
+    known = not text or len(text) > LONGEST_CHOICE or any(fold(option.value) == fold(text) for option in options)
     return options if known else [*options, Option(text, text)]
 
 
@@ -182,7 +180,7 @@ def _keywords(typing: Typing, game: Ruleset, *, traits: bool) -> list[Option]:
         return options
     lead = first or ("" if typing.text.strip() else example)
     others = [option for option in options if option.value != lead]
-    return [Option(lead, lead), *others] if 0 < len(lead) <= _LONGEST else others
+    return [Option(lead, lead), *others] if 0 < len(lead) <= LONGEST_CHOICE else others
 
 
 async def _game(rules: RulesService, caller: Caller, typing: Typing) -> Ruleset:

@@ -14,7 +14,7 @@ from bot.game.sheet import Sheet
 from bot.rulesets import find_game, ruleset
 from bot.service.caller import Caller, Press, Typing, Upload
 from bot.service.campaign.character_files import attach
-from bot.service.campaign.characters import Design, game_of
+from bot.service.campaign.characters import Design
 from bot.service.reply import KEEP, Button, Option, Page, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.service.suggestions import one_of
@@ -27,7 +27,7 @@ _GONE = "That creature has been replaced or deleted. /bestiary list shows the on
 
 async def add(rules: RulesService, caller: Caller, design: Design) -> Reply:
     """Save a creature. One that exists is changed only in what is given, unless a ready-made one takes its place."""
-    campaign, game = await _campaign(rules, caller), await game_of(rules, caller, design.game)
+    campaign, game = await _campaign(rules, caller), await rules.game(caller, design.game)
     sheet = design.sheet(game, game.foes | game.characters)
     async with rules.database.write(caller.claim) as tx:
         old = (await bestiary.named(tx, campaign, game.book.key, [sheet.name])).get(fold(sheet.name))
@@ -43,7 +43,7 @@ async def show(rules: RulesService, caller: Caller, name: str, game: str | None)
 
 
 async def listing(rules: RulesService, caller: Caller, game: str | None, number: int = 0) -> Reply:
-    campaign, played = await _campaign(rules, caller), await game_of(rules, caller, game)
+    campaign, played = await _campaign(rules, caller), await rules.game(caller, game)
     async with rules.database.read() as tx:
         page = Page.of(await bestiary.names(tx, campaign, played.book.key), number, _A_PAGE)
         sheets = await bestiary.named(tx, campaign, played.book.key, page.items)
@@ -75,7 +75,7 @@ async def delete(rules: RulesService, caller: Caller, press: Press) -> Reply:
 
 async def load(rules: RulesService, caller: Caller, upload: Upload, game: str | None) -> Reply:
     """Save every creature in the file, in the place of any of the same name, or none of them."""
-    campaign, played = await _campaign(rules, caller), await game_of(rules, caller, game)
+    campaign, played = await _campaign(rules, caller), await rules.game(caller, game)
     found = await asyncio.to_thread(read_creatures, upload.filename, await upload.read(), played, per_game=True)
     by_game: dict[str, list[Sheet]] = defaultdict(list)
     for key, sheet in found.sheets:
@@ -104,7 +104,7 @@ async def export(rules: RulesService, caller: Caller, name: str | None, kind: st
 
 
 async def suggest(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
-    campaign, game = await _campaign(rules, caller), await game_of(rules, caller, typing.option("game"))
+    campaign, game = await _campaign(rules, caller), await rules.game(caller, typing.option("game"))
     async with rules.database.read() as tx:
         return one_of(typing, await bestiary.names(tx, campaign, game.book.key))
 
@@ -116,7 +116,7 @@ async def suggest_own_or_new(rules: RulesService, caller: Caller, typing: Typing
 
 
 async def suggest_ready_made(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
-    return one_of(typing, (await game_of(rules, caller, typing.option("game"))).foes)
+    return one_of(typing, (await rules.game(caller, typing.option("game"))).foes)
 
 
 async def _campaign(rules: RulesService, caller: Caller) -> Campaign:
@@ -124,7 +124,7 @@ async def _campaign(rules: RulesService, caller: Caller) -> Campaign:
 
 
 async def _find(rules: RulesService, caller: Caller, name: str, game: str | None) -> tuple[Campaign, Ruleset, Sheet]:
-    campaign, played = await _campaign(rules, caller), await game_of(rules, caller, game)
+    campaign, played = await _campaign(rules, caller), await rules.game(caller, game)
     async with rules.database.read() as tx:
         known = {one: one for one in await bestiary.names(tx, campaign, played.book.key)}
         name = pick(name, known, f"creature for {played.book.title}")

@@ -1,6 +1,6 @@
 """Making campaigns, binding channels to them, and their settings and GMs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from bot.embeds.campaigns import (
@@ -16,7 +16,7 @@ from bot.errors import UserError
 from bot.game.names import fold, new_name, pick, quoted
 from bot.rulesets import find_game, games, ruleset
 from bot.service.caller import Caller, Typing
-from bot.service.directory import is_gm
+from bot.service.directory import is_gm, require_gm
 from bot.service.reply import Option, Reply, Tracked, announce, tell
 from bot.service.rules_service import RulesService
 from bot.service.suggestions import one_of
@@ -36,10 +36,7 @@ async def create(rules: RulesService, caller: Caller, name: str, game: str | Non
     gms = () if caller.manages_server else (caller.user,)
     new = Campaign(0, caller.guild, new_name(name, "campaign name"), key, gm_users=gms)
     async with rules.directory.change(caller.guild, caller.claim) as tx:
-        existing = await _locked(tx, caller.guild)
-        if len(existing) >= MAX_CAMPAIGNS:
-            raise UserError(f"A server holds at most {MAX_CAMPAIGNS} campaigns. Remove one with /campaign delete.")
-        _require_free(new, existing)
+        require_place(new.name, await _locked(tx, caller.guild))
         new = replace(new, id=await campaigns.create(tx, new))
         await campaigns.bind(tx, new, caller.channel)
     return await _bound(rules, caller, new, f"{here.name} is kept as it was; /campaign use goes back to it.")
@@ -126,15 +123,17 @@ async def amend(
         if campaign.id not in existing:
             raise UserError(f"{campaign.name} has just been deleted. /campaign show says what is played here now.")
         changed = change(existing.pop(campaign.id))
-        _require_free(changed, existing.values())
+        _require_free(changed.name, existing.values())
         await campaigns.save(tx, changed)
         fights = await encounters.with_status(tx, changed, "running")
     return changed, tuple(Tracked(fight.guild, fight.channel, fight.id) for fight in fights)
 
 
-def require_gm(campaign: Campaign, caller: Caller, doing: str) -> None:
-    if not is_gm(campaign, caller):
-        raise UserError(f"Only a GM of this campaign can {doing}. /campaign show says who they are.")
+def require_place(name: str, existing: Sequence[Campaign]) -> None:
+    """Refuse a new campaign that the server has no room for, or whose name is taken."""
+    if len(existing) >= MAX_CAMPAIGNS:
+        raise UserError(f"A server holds at most {MAX_CAMPAIGNS} campaigns. Remove one with /campaign delete.")
+    _require_free(name, existing)
 
 
 async def suggest(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
@@ -151,9 +150,9 @@ def _require_authority(campaign: Campaign, caller: Caller, doing: str) -> None:
         raise UserError(f"Only a GM of {campaign.name}, or someone with Manage Server, can {doing}.")
 
 
-def _require_free(campaign: Campaign, others: Iterable[Campaign]) -> None:
-    if any(fold(other.name) == fold(campaign.name) for other in others):
-        raise UserError(f"This server already has a campaign called {quoted(campaign.name)}. Choose another name.")
+def _require_free(name: str, others: Iterable[Campaign]) -> None:
+    if any(fold(other.name) == fold(name) for other in others):
+        raise UserError(f"This server already has a campaign called {quoted(name)}. Choose another name.")
 
 
 def _amended(named: tuple[int, ...], one: int | None, remove: bool) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ from bot.files.creatures import Format
 from bot.game.names import fold, pick
 from bot.game.sheet import Sheet
 from bot.service.caller import Caller, Typing, Upload
-from bot.service.campaign.characters import find_own, game_of, may_change, player_for, require_room
+from bot.service.campaign.characters import find_own, may_change, player_for, require_room
 from bot.service.reply import File, Option, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.service.suggestions import one_of
@@ -22,7 +22,7 @@ _FORMATS: dict[str, Format] = {"json": "json", "csv": "csv"}
 
 async def load(rules: RulesService, caller: Caller, upload: Upload, player: int | None, game: str | None) -> Reply:
     """Add every character in the file, or none of them."""
-    campaign, ruleset = await rules.directory.campaign(caller), await game_of(rules, caller, game)
+    campaign, ruleset = await rules.directory.campaign(caller), await rules.game(caller, game)
     player = player_for(campaign, caller, player)
     found = await asyncio.to_thread(read_creatures, upload.filename, await upload.read(), ruleset)
     names = [sheet.name for _, sheet in found.sheets]

@@ -12,7 +12,7 @@ from bot.game.names import fold, listed, new_name, pick
 from bot.game.ruleset import Ruleset
 from bot.game.sheet import Sheet
 from bot.game.view import Audience, View
-from bot.rulesets import find_game, ruleset
+from bot.rulesets import ruleset
 from bot.service.caller import Caller, Press, Typing
 from bot.service.directory import is_gm
 from bot.service.fight.roster import READY_MADE, from_preset
@@ -60,7 +60,7 @@ class Design:
 
 
 async def create(rules: RulesService, caller: Caller, design: Design, player: int | None) -> Reply:
-    campaign, game = await rules.directory.campaign(caller), await game_of(rules, caller, design.game)
+    campaign, game = await rules.directory.campaign(caller), await rules.game(caller, design.game)
     player, sheet = player_for(campaign, caller, player), design.sheet(game, game.characters)
     async with rules.database.write(caller.claim) as tx:
         await require_room(tx, campaign, [sheet.name])
@@ -160,10 +160,6 @@ async def sheet_of(rules: RulesService, campaign: Campaign, character: Character
     return found[0][1]
 
 
-async def game_of(rules: RulesService, caller: Caller, typed: str | None) -> Ruleset:
-    return find_game(typed) if typed else await rules.game(caller)
-
-
 def may_change(campaign: Campaign, caller: Caller, character: Character) -> bool:
     return character.player == caller.user or is_gm(campaign, caller)
 
@@ -212,7 +208,7 @@ async def suggest_changeable(rules: RulesService, caller: Caller, typing: Typing
 
 
 async def suggest_ready_made(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
-    presets = (await game_of(rules, caller, typing.option("game"))).characters
+    presets = (await rules.game(caller, typing.option("game"))).characters
     return [Option(f"{one.value}: {presets[one.value].text}", one.value) for one in one_of(typing, presets)]
 
 

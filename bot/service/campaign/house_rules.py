@@ -7,9 +7,9 @@ from bot.errors import UserError
 from bot.game.book import HouseRule, spellings
 from bot.game.names import fold, pick, suggest
 from bot.game.ruleset import Ruleset
-from bot.rulesets import find_game
 from bot.service.caller import Caller, Typing
-from bot.service.campaign.campaigns import amend, require_gm
+from bot.service.campaign.campaigns import amend
+from bot.service.directory import require_gm
 from bot.service.reply import Option, Reply, announce
 from bot.service.rules_service import RulesService
 from bot.store.campaigns import Campaign
@@ -19,7 +19,7 @@ _RESETS = ("default", "reset")
 
 async def choose(rules: RulesService, caller: Caller, name: str, typed: str, game: str | None) -> Reply:
     """Set a house rule of `game`, or of the channel's. `default` puts it back."""
-    campaign, ruleset = await _campaign(rules, caller), await _game(rules, caller, game)
+    campaign, ruleset = await _campaign(rules, caller), await rules.game(caller, game)
     require_gm(campaign, caller, "change its house rules")
     rule, key = _rule(ruleset, name), ruleset.book.key
     value = rule.default if fold(typed) in _RESETS else ruleset.read_house_rule(rule, typed)
@@ -36,14 +36,14 @@ async def choose(rules: RulesService, caller: Caller, name: str, typed: str, gam
 
 
 async def suggest_rules(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
-    ruleset = await _game(rules, caller, typing.option("game"))
+    ruleset = await rules.game(caller, typing.option("game"))
     chosen = (await _campaign(rules, caller)).house_rules.get(ruleset.book.key, {})
     values = {name: chosen.get(name, rule.default) for name, rule in ruleset.house_rules.items()}
     return [Option(f"{name} (now {values[name]})", name) for name in suggest(typing.text, values)]
 
 
 async def suggest_values(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
-    rule, text = _rule(await _game(rules, caller, typing.option("game")), typing.option("rule") or ""), typing.text
+    rule, text = _rule(await rules.game(caller, typing.option("game")), typing.option("rule") or ""), typing.text
     own = [text.strip()] if text.strip() and rule.takes != "nothing" else []
     values = dict.fromkeys([*own, *suggest(text, (rule.default, *rule.values))])
     return [Option(f"{value} (default)" if value == rule.default else value, value) for value in values]
@@ -54,10 +54,6 @@ def _rule(ruleset: Ruleset, name: str) -> HouseRule:
     if not spelled:
         raise UserError(f"{ruleset.book.title} has no house rules. Name another game in the game option.")
     return pick(fold(name).replace(" ", "-"), spelled, f"house rule of {ruleset.book.title}")
-
-
-async def _game(rules: RulesService, caller: Caller, game: str | None) -> Ruleset:
-    return find_game(game) if game else await rules.game(caller)
 
 
 async def _campaign(rules: RulesService, caller: Caller) -> Campaign:

@@ -31,7 +31,7 @@ _PAGE = 20
 
 async def start(rules: RulesService, caller: Caller, name: str | None, game: str | None, prepared: str | None) -> Reply:
     """Begin an encounter, empty or from a draft. The draft is kept, and its name stays the GM's secret."""
-    key = find_game(game).book.key if game else (await rules.directory.campaign(caller)).game
+    key = await _game_key(rules, caller, game)
     draft = Encounter(game=key)
     if prepared is not None:
         draft = Encounter.model_validate(pick(prepared, await drafts(rules, caller), "prepared encounter").document)
@@ -67,7 +67,7 @@ async def prepare(rules: RulesService, caller: Caller, name: str, game: str | No
         advice = f"Fill it with /init add prepared:{title}, and play it with /encounter start prepared:{title}"
         return Deed(say(f"{title} prepared"), [say(f"{title} is a draft for {scene.ruleset.book.title}"), say(advice)])
 
-    key = find_game(game).book.key if game else (await rules.directory.campaign(caller)).game
+    key = await _game_key(rules, caller, game)
     return present(await rules.stage.change(caller, rule, Place(caller.channel, new=key)))
 
 
@@ -175,6 +175,11 @@ async def tracker_of(rules: RulesService, tracked: Tracked) -> tuple[Saved, Mess
     view = View(encounter, ruleset(encounter.game), campaign.house_rules.get(encounter.game, {}), audience)
     buttons = [Button("Join", "join", (saved.id,), "primary"), Button("My view", "show", (saved.id,))]
     return saved, Message(tracker(view), buttons if saved.running else [])
+
+
+async def _game_key(rules: RulesService, caller: Caller, named: str | None) -> str:
+    """A new encounter plays the game named or the campaign's, whatever is running here."""
+    return find_game(named).book.key if named else (await rules.directory.campaign(caller)).game
 
 
 async def _close(scene: Scene) -> Deed:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.errors import UserError
 from bot.game.encounter import Side
 from bot.game.facts import Line, say
-from bot.game.names import MAX_NAME, fold, pick
+from bot.game.names import free_name, pick
 from bot.game.ruleset import Ruleset
 from bot.game.sheet import Sheet
 from bot.rulesets import ruleset
@@ -76,7 +76,7 @@ async def playable_by(rules: RulesService, scene: Scene) -> list[Character]:
 
 async def _running(rules: RulesService, caller: Caller, press: Press) -> Scene:
     scene = await rules.stage.look(caller, Place(caller.channel, encounter=press.number(0)))
-    scene.require_turn(scene.encounter.serial)
+    scene.require_running()
     return scene
 
 
@@ -94,9 +94,7 @@ async def _adopt(rules: RulesService, caller: Caller, scene: Scene, name: str) -
     scene.encounter.require_room(1)
     sheet = from_preset(scene.ruleset, pick(name, scene.ruleset.characters, "ready-made character"))
     async with rules.database.write(f"adopt-{caller.claim}") as tx:
-        taken = {fold(character.name) for character in await characters.listing(tx, scene.campaign)}
-        names = (sheet.name, *(f"{sheet.name[: MAX_NAME - 6]} {number}" for number in range(2, len(taken) + 2)))
-        sheet.name = next(name for name in names if fold(name) not in taken)
+        sheet.name = free_name(sheet.name, (one.name for one in await characters.listing(tx, scene.campaign)))
         return await characters.create(tx, scene.campaign, scene.encounter.game, sheet, caller.user)
 
 
@@ -116,7 +114,7 @@ async def _enter(rules: RulesService, caller: Caller, seen: Scene, which: int, i
         return tell(f"{character.name} is in another fight, and can be in only one at a time.", button)
 
     async def rule(scene: Scene) -> Deed:
-        scene.require_turn(scene.encounter.serial)
+        scene.require_running()
         return _seat(scene, *await _load(rules, scene, which), initiative)
 
     return present(await rules.stage.change(caller, rule, Place(caller.channel, encounter=seen.saved.id)))

@@ -89,7 +89,7 @@ async def choose(rules: RulesService, caller: Caller, press: Press) -> Reply:
 async def take_offer(rules: RulesService, caller: Caller, press: Press) -> Reply:
     """A reaction's button, or the form that it opened."""
     scene = await rules.stage.look(caller, Place(caller.channel, encounter=press.number(0)))
-    scene.require_turn(scene.encounter.serial)
+    scene.require_running()
     actor, act = scene.encounter.combatants.get(press.args[2]), press.args[3]
     offer = actor.offers.get(act) if actor else None
     if actor is None or offer is None or offer.stamp != press.number(1) or not scene.view.sees(actor):

@@ -1,17 +1,16 @@
 """Taking a whole campaign out as a file, bringing one in, and deleting one."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count
 
 from bot.embeds.text import Tone, card, escape, plural
 from bot.errors import UserError
 from bot.files import write_json
-from bot.game.names import MAX_NAME, fold, new_name, pick, quoted
+from bot.game.names import free_name, new_name, pick
 from bot.service.caller import Caller, Press, Upload
-from bot.service.campaign.campaigns import MAX_CAMPAIGNS, MAX_GMS, require_gm
-from bot.service.directory import DEFAULT_NAME, is_gm
+from bot.service.campaign.campaigns import MAX_GMS, require_place
+from bot.service.directory import DEFAULT_NAME, is_gm, require_gm
 from bot.service.records.archive_reading import read_campaign
 from bot.service.records.ledger import campaign_of
 from bot.service.reply import KEEP, Button, File, Reply, Tracked, tell
@@ -93,7 +92,7 @@ async def confirm_delete(rules: RulesService, caller: Caller, press: Press) -> R
         require_gm(campaign, caller, "delete it")
         await retention.delete_campaign(tx, campaign)
         if campaign.is_default:
-            name, game = _free(DEFAULT_NAME, (one.name for one in others.values())), rules.directory.default_game
+            name, game = free_name(DEFAULT_NAME, (one.name for one in others.values())), rules.directory.default_game
             fresh = Campaign(0, caller.guild, name, game, is_default=True)
             await campaigns.create(tx, replace(fresh, gm_users=campaign.gm_users, gm_roles=campaign.gm_roles))
     rules.stage.forget()
@@ -115,15 +114,12 @@ def _written(campaign: Campaign, rows: packing.Rows) -> tuple[File, bool]:
 
 def _newcomer(file: CampaignFile, caller: Caller, name: str | None, existing: list[Campaign]) -> Campaign:
     """The campaign to create. People are the same in every server; a role is this server's if the caller holds it."""
-    if len(existing) >= MAX_CAMPAIGNS:
-        raise UserError(f"A server holds at most {MAX_CAMPAIGNS} campaigns. Remove one with /campaign delete.")
-    taken = [one.name for one in existing]
-    if name and fold(name) in map(fold, taken):
-        raise UserError(f"This server already has a campaign called {quoted(name)}. Choose another name.")
+    name = name or free_name(file.name, (one.name for one in existing))
+    require_place(name, existing)
     campaign = Campaign(
         0,
         caller.guild,
-        name or _free(file.name, taken),
+        name,
         file.game,
         open_numbers=file.open_numbers,
         gm_users=tuple(dict.fromkeys(file.gm_users)),
@@ -143,18 +139,11 @@ def _settle_fights(file: CampaignFile, *, resume: bool) -> list[str]:
         remarks.append(f"{running.pop().name or 'The fight that was running'} goes on here, where it left off.")
     for fight in running:
         drafts = [one.name for one in documents if one.status == "draft"]
-        fight.name, fight.status = _free(fight.name or "Unfinished fight", drafts), "draft"
+        fight.name, fight.status = free_name(fight.name or "Unfinished fight", drafts), "draft"
         # Starting a draft brings the rest of a group into its leader's turn.
         del fight.turn[1:]
         remarks.append(f"A running fight is kept as a draft. Resume it with /encounter start prepared:{fight.name}")
     return remarks
-
-
-def _free(name: str, taken: Iterable[str]) -> str:
-    """The name, numbered if it is taken."""
-    keys = set(map(fold, taken))
-    spellings = (name if number == 1 else f"{name[: MAX_NAME - 6].rstrip()} {number}" for number in count(1))
-    return next(spelling for spelling in spellings if fold(spelling) not in keys)
 
 
 def _inventory(census: Mapping[str, int]) -> str:

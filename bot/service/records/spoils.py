@@ -9,6 +9,7 @@ from bot.game.encounter import Side
 from bot.game.names import fold, tidy
 from bot.game.treasure import MAX_AMOUNT
 from bot.service.caller import Caller, Press
+from bot.service.directory import require_gm
 from bot.service.records.ledger import books, enter
 from bot.service.records.loot import Lot, adding
 from bot.service.records.xp import awarding
@@ -69,8 +70,7 @@ async def add_loot(rules: RulesService, caller: Caller, press: Press) -> Reply:
 
 async def _run_by(rules: RulesService, caller: Caller, press: Press, doing: str) -> Scene:
     scene = await rules.stage.look(caller, Place(caller.channel, encounter=press.number(0)))
-    if not scene.campaign_gm:
-        raise UserError(f"Only a GM of this campaign can {doing}. /campaign show says who they are.")
+    require_gm(scene.campaign, caller, doing)
     return scene
 
 

@@ -6,7 +6,6 @@ from bot.embeds.help import TOPICS, Topic, help_card
 from bot.errors import UserError
 from bot.game.names import candidates, nearest, quoted, suggest
 from bot.game.ruleset import Ruleset
-from bot.rulesets import find_game
 from bot.service.caller import Caller, Press, Typing
 from bot.service.reference.lookup import browse_button
 from bot.service.reply import Menu, Option, Reply, tell
@@ -17,7 +16,7 @@ _NAMES = {name: topic for topic in TOPICS for name in (topic.name, *topic.aliase
 
 async def show(rules: RulesService, caller: Caller, topic: str | None, game: str | None) -> Reply:
     """A topic, or else the first one, with examples for the game named or the channel's."""
-    return _page(find_game(game) if game else await rules.game(caller), _topic(topic) if topic else TOPICS[0])
+    return _page(await rules.game(caller, game), _topic(topic) if topic else TOPICS[0])
 
 
 async def turn_to(rules: RulesService, caller: Caller, press: Press) -> Reply:

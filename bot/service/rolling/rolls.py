@@ -17,7 +17,7 @@ from bot.game.ruleset import Ruleset
 from bot.rulesets import games
 from bot.service import secrets
 from bot.service.caller import Caller, Press, Typing
-from bot.service.reply import Button, Message, Option, Reply
+from bot.service.reply import LONGEST_CHOICE, Button, Message, Option, Reply
 from bot.service.rolling import macros
 from bot.service.rolling.sheet_values import sheet_values
 from bot.service.rules_service import RulesService
@@ -27,7 +27,6 @@ from bot.store import stash
 MAX_LABEL = 250
 _MOST_REMARKED = 10
 _ROOM_IN_BUTTON = 80
-_LONGEST_CHOICE = 100
 _EXAMPLES = ("1d20", "3d6", "2d6+3", "1d20+5 adv", "4d6kh3", "1d100")
 _LAST_WORDS = re.compile(r"(?s)(|.*[-+*/(;#]\s*)([^-+*/(;#]*)")
 
@@ -64,7 +63,7 @@ async def expressions(rules: RulesService, caller: Caller, typing: Typing) -> li
     Discord sends the first choice on Enter, so that is the text unchanged, and text too long for a choice gets none.
     """
     text = typing.text
-    if len(text) > _LONGEST_CHOICE:
+    if len(text) > LONGEST_CHOICE:
         return []
     if not text.strip():
         return [*await _completions(rules, caller, ""), *(Option(example, example) for example in _EXAMPLES)]
