@@ -21,7 +21,8 @@ from bot.embeds.text import MAX_CONTENT, clip, mention
 from bot.errors import UserError
 from bot.service.reply import Message, Reply
 from bot.transport.access import may_post
-from bot.transport.components import Controls, is_choice, modal_of, same_controls
+from bot.transport.components import Controls, is_choice, modal_of, rows_of, same_controls
+from bot.transport.internals import respond
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,8 @@ NEUTRAL = "The answer follows."
 _ALREADY_ACKNOWLEDGED = 40060
 _INVALID_BODY = 50035
 _TOO_LARGE = 40005
+_EPHEMERAL = discord.MessageFlags(ephemeral=True).value
+_NO_PINGS = discord.AllowedMentions.none().to_dict()
 _UPDATES = (discord.InteractionResponseType.message_update, discord.InteractionResponseType.deferred_message_update)
 _CAUSES = {
     _ALREADY_ACKNOWLEDGED: "Something else answered first: stop any other copy of the bot that has this token.",
@@ -51,7 +54,7 @@ class _Part(NamedTuple):
 class Delivery:
     """The way back for one interaction. Its placeholder, if it comes to need one, is private unless `public`.
 
-    `posted` is the id of the reply's public message, once there is one.
+    `posted` is the id of the reply's public message, once there is one, if its command was saved.
     """
 
     def __init__(self, interaction: Interaction, *, public: bool) -> None:
@@ -144,11 +147,7 @@ class Delivery:
             return await self._fill(self.defer(), saved=saved)
         else:
             with _perhaps_retried(saved=saved):
-                # `interaction.response` would tie the two in a cycle, which only the garbage collector could free.
-                sent = await discord.InteractionResponse(interaction).send_message(
-                    **contents(message), ephemeral=private
-                )
-                self.posted = None if private else sent.message_id
+                self.posted = await respond(interaction, _payload(message, private), learn_id=saved and not private)
             self._in_sight = not private
             del self._unsent[0]
         return await self._follow_up()
@@ -248,10 +247,29 @@ def without_pictures(message: Message) -> Message:
 def contents(message: Message) -> dict[str, Any]:
     """A message as the arguments that sending and editing share."""
     shared = {"content": message.text, "embeds": message.embeds, "view": Controls(message.controls)}
+    return shared | {"allowed_mentions": _pings(message)}
+
+
+def _payload(message: Message, private: bool) -> dict[str, Any]:
+    """What discord.py would make of `contents`."""
+    payload: dict[str, Any] = {"allowed_mentions": _NO_PINGS}
+    if message.ping or message.ping_roles:
+        payload["allowed_mentions"] = _pings(message).to_dict()
+    if message.text is not None:
+        payload["content"] = message.text
+    if message.embeds:
+        payload["embeds"] = [embed.to_dict() for embed in message.embeds]
+    if message.controls:
+        payload["components"] = rows_of(message.controls)
+    if private:
+        payload["flags"] = _EPHEMERAL
+    return payload
+
+
+def _pings(message: Message) -> discord.AllowedMentions:
     users = [discord.Object(user) for user in message.ping]
     roles = [discord.Object(role) for role in message.ping_roles]
-    pings = discord.AllowedMentions(everyone=False, roles=roles or False, users=users, replied_user=False)
-    return shared | {"allowed_mentions": pings}
+    return discord.AllowedMentions(everyone=False, roles=roles or False, users=users, replied_user=False)
 
 
 def edits(message: Message) -> dict[str, Any]:
