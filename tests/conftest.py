@@ -13,6 +13,7 @@ from bot.store.urls import file_of, file_url
 from tests import postgres
 from tests.effort import FULL
 from tests.quick_sql import quicken
+from tests.shortcuts import check_shortcuts
 from tests.table import Faces, Table
 
 settings.register_profile("quick", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
@@ -54,6 +55,13 @@ def pytest_terminal_summary(terminalreporter):
     if not postgres.SERVER:
         folders = ", ".join(f"tests/{folder}" for folder in ON_BOTH_DATABASES)
         terminalreporter.line(f"TEST_POSTGRES_URL is not set, so the PostgreSQL pass of {folders} was skipped.")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def checked_shortcuts():
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        check_shortcuts(monkeypatch)
+        yield
 
 
 @pytest.fixture

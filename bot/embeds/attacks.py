@@ -1,7 +1,6 @@
 """The one renderer of attacks, for every game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from bot.embeds.text import Tone, bold, escape, signed
 from bot.embeds.working import crowd_name, defence_text, lines_text, roll_text, stack_text
@@ -9,6 +8,7 @@ from bot.game.facts import Attack, Outcome, Verdict
 from bot.game.modifiers import Stack
 from bot.game.names import listed, spanned
 from bot.game.view import View
+from bot.values import value
 
 UNSEEN = "Something"
 _TONES = {Verdict.CRITICAL: Tone.GREAT, Verdict.HIT: Tone.GOOD, Verdict.CAUGHT: Tone.GOOD}
@@ -16,7 +16,7 @@ _FACE_TO_FACE = (": 1 square", ": same zone")
 """When the map has no more to say than this, it is not worth a line for each of a horde."""
 
 
-@dataclass(frozen=True)
+@value
 class Told:
     """The makings of an embed: a plain-text title and lines of markdown."""
 

@@ -62,6 +62,7 @@ def elapse(ctx: Context, moment: Moment, whose: str | None) -> list[Line]:
             if (expiry := condition.expiry) and (whose is None or (expiry.of or bearer.id) == whose):
                 if counted and expiry.left and expiry.at.startswith(counted):
                     expiry.left -= 1
+                    ctx.touched.add(bearer.id)
                 if expiry.at == moment and expiry.left == 0:
                     ended.append((bearer, name))
     if not ended:
@@ -75,6 +76,7 @@ def forget(ctx: Context, gone: Combatant) -> list[Line]:
     lines, ctx.board = [], None
     for bearer in ctx.encounter.roster:
         for condition in list(bearer.conditions.values()):
+            ctx.touched.add(bearer.id)
             if condition.expiry and condition.expiry.of == gone.id:
                 condition.expiry.of = None
             if gone.id in condition.sources:

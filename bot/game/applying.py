@@ -47,16 +47,16 @@ def apply(ctx: Context, *effects: Effect) -> list[Line]:
     What follows from state, such as dying at 0 hit points or a condition running out, is worked out as part of the
     effect that brought it on and is not kept: a replay works it out again.
     """
-    if ctx.applying:
-        return [line for effect in effects for line in _APPLIERS[effect.kind](ctx, effect)]
     lines: list[Line] = []
-    ctx.applying = True
+    follows, ctx.applying = ctx.applying, True
     try:
         for effect in effects:
+            ctx.touched.add(effect.who)
             lines += _APPLIERS[effect.kind](ctx, effect)
-            ctx.effects.append(effect)
+            if not follows:
+                ctx.effects.append(effect)
     finally:
-        ctx.applying = False
+        ctx.applying = follows
     return lines
 
 

@@ -1,7 +1,9 @@
 """What an action changed in an encounter's document. Replies read it, and undo rewinds by it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
+from itertools import compress
+from operator import ne
 from typing import Any, NamedTuple, TypeAlias, get_origin
 
 from bot.game.encounter import Combatant, Encounter
@@ -26,13 +28,16 @@ class Change(NamedTuple):
 
 def compare(before: Document, after: Document) -> list[Change]:
     """The changes from one document to another, down to a combatant's single pool, weapon or condition."""
-    return list(_compare(before, after, ()))
+    return _compare(before, after, ())
 
 
 def touched(changes: Sequence[Change], *fields: str) -> list[str]:
     """Ids of the combatants that changed, or of those in which one of `fields` did."""
-    paths = (change.path for change in changes if change.path[0] == "combatants")
-    return list(dict.fromkeys(path[1] for path in paths if not fields or (len(path) > 2 and path[2] in fields)))
+    ids: dict[str, None] = {}
+    for path, _, _ in changes:
+        if path[0] == "combatants" and (not fields or (len(path) > 2 and path[2] in fields)):
+            ids[path[1]] = None
+    return list(ids)
 
 
 def moves_time(changes: Sequence[Change]) -> bool:
@@ -58,16 +63,20 @@ def _is_keyed(path: Sequence[str]) -> bool:
     return bool(path) and path[-1] in _KEYED.get(len(path), ())
 
 
-def _compare(before: Document, after: Document, path: tuple[str, ...]) -> Iterator[Change]:
-    for key in before | after:
-        old, new = before.get(key), after.get(key)
-        if old is new or old == new:
-            continue
-        here = (*path, key)
+def _compare(before: Document, after: Document, path: tuple[str, ...]) -> list[Change]:
+    changes = []
+    if list(before) == list(after):
+        # Most of a combatant's forty fields are as they were, and this finds the others without a step for each.
+        differing = list(compress(before, map(ne, before.items(), after.items())))
+    else:
+        differing = [key for key in before | after if before.get(key) != after.get(key)]
+    for key in differing:
+        old, new, here = before.get(key), after.get(key), (*path, key)
         if old is not None and new is not None and (_is_keyed(here) or path == ("combatants",)):
-            yield from _compare(old, new, here)
+            changes += _compare(old, new, here)
         else:
-            yield Change(here, old, new)
+            changes.append(Change(here, old, new))
+    return changes
 
 
 def _holder(document: Document, path: Sequence[str]) -> Document | None:

@@ -195,11 +195,15 @@ class Encounter(Slotted):
 
     def among(self, ids: Iterable[str]) -> list[Combatant]:
         """Those of the ids that are still in the fight."""
-        return [self.combatants[key] for key in ids if key in self.combatants]
+        combatants = self.combatants
+        return [combatants[key] for key in ids if key in combatants]
 
     def named(self, name: str) -> Combatant | None:
         wanted = fold(name)
-        return next((combatant for combatant in self.combatants.values() if fold(combatant.name) == wanted), None)
+        for combatant in self.combatants.values():
+            if fold(combatant.name) == wanted:
+                return combatant
+        return None
 
     def numbered(self, name: str, count: int) -> list[str]:
         """The next `count` free names of the form `Goblin 1`, `Goblin 2`."""

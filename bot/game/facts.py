@@ -5,16 +5,16 @@ only what it may know.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from typing import TypeAlias
 
 from bot.game.encounter import Combatant
 from bot.game.modifiers import Defence, Roll, Stack
+from bot.values import value
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Secret:
     """Part of a line that only those who may read `owner`'s numbers are shown. Others get `otherwise`."""
 
@@ -26,7 +26,7 @@ class Secret:
 Part: TypeAlias = str | Combatant | Secret | Roll | Stack
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Line:
     """One statement, under a short `label` such as Damage. Whoever cannot see someone in it gets none of it."""
 
@@ -66,7 +66,7 @@ class Verdict(StrEnum):
     CAUGHT = "failed save"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Outcome:
     """What an attack did to one target.
 
@@ -89,7 +89,7 @@ class Outcome:
         return self.band or self.verdict
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Attack:
     """One attack or spell. Rolls and working that all its outcomes share are shown once.
 
@@ -102,7 +102,7 @@ class Attack:
     area: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Check:
     """A check or save. `subject` reads like "see check"; `against` like "20", or a defence or an opposing roll."""
 
@@ -119,7 +119,7 @@ class Check:
         return cls(who, subject, roll, against, "success" if passed else "failure", passed)
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Chances:
     """The exact odds of an attack that was not rolled. `damage` is the mean per attack, misses included."""
 
@@ -153,7 +153,7 @@ def mentioned(facts: Iterable[Fact]) -> Iterator[Combatant]:
             yield from (fact.attacker, fact.target)
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Health:
     """How a creature is doing. Anyone may know `word`; `numbers` and `share` (0 to 1) are secrets of its sheet.
 
@@ -167,7 +167,7 @@ class Health:
     term: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Appraisal:
     """A property line priced item by item. `implied` items were left out and take their default."""
 

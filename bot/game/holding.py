@@ -17,6 +17,7 @@ MAX_IN_HAND = 50
 
 def equip(rules: SheetRules, combatant: Combatant, items: Sequence[tuple[Item, int]]) -> None:
     """Put in a combatant's hands those of its items, each with how many it has, that its game can read."""
+    combatant.held = {}
     for item, count in items:
         if properties := _readable(rules, item.properties):
             name = f"{item.name} (item)" if fold(item.name) in combatant.weapons else item.name

@@ -1,13 +1,14 @@
 """Named bonuses and penalties, and the rolls they are added to."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from operator import attrgetter
+
+from bot.values import value
 
 _AMOUNT = attrgetter("amount")
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Modifier:
     """A bonus or penalty. `kind` matters to games that stack by type.
 
@@ -20,7 +21,7 @@ class Modifier:
     secret: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Stack:
     """The modifiers that count, and those that did not stack."""
 
@@ -37,7 +38,7 @@ def add_up(modifiers: Iterable[Modifier]) -> Stack:
     return Stack(tuple(modifier for modifier in modifiers if modifier.amount))
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Roll:
     """Dice as they fell, such as `3d6 [6] [6] [2]`, what they came to, and what is added to them."""
 
@@ -55,7 +56,7 @@ class Roll:
         return self.natural + self.stack.total
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Defence:
     """What an attack is compared with: the value on the sheet, and what the moment adds to it."""
 

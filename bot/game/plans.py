@@ -1,7 +1,7 @@
 """What is asked of a rule, and the plan that it answers with."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, field, fields
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from bot.dice import Formula
@@ -11,6 +11,7 @@ from bot.game.encounter import Combatant
 from bot.game.facts import Attack, Chances, Fact, Line
 from bot.game.sheet import Weapon
 from bot.game.terms import Terms
+from bot.values import value
 
 Purpose: TypeAlias = Literal["harm", "heal", "move", "recover", "react", "other"]
 """What an action is for. To `recover` is to get ready to fight again, as by standing up or reloading."""
@@ -19,7 +20,7 @@ Reason: TypeAlias = tuple[str | Combatant, ...]
 """An objection's words, with combatants in place of their names."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@value
 class Options:
     """What may be said about any action.
 
@@ -27,6 +28,7 @@ class Options:
     On a map, `at` is the square, waypoints or zone that the action is aimed at, and `mode` is a way of moving.
     """
 
+    _: KW_ONLY
     subject: str = ""
     bonus: Formula | None = None
     damage_bonus: Formula | None = None
@@ -46,7 +48,7 @@ class Options:
 _OPTIONS = tuple(option.name for option in fields(Options))
 
 
-@dataclass(frozen=True)
+@value
 class Order(Options):
     """One action, by one combatant or a crowd. A `weapon` is a name as typed.
 
@@ -61,7 +63,7 @@ class Order(Options):
     assumed: bool = False
 
 
-@dataclass(frozen=True)
+@value
 class Request(Options):
     """One combatant's share of an order. An opposed check's opponent is its one target."""
 
@@ -83,7 +85,7 @@ class Request(Options):
             raise UserError("An attack needs a target. Name one in the target option.")
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Cost:
     """What an action takes: in `words` for a menu, such as "3 points", and as the effects that pay for it."""
 
@@ -137,9 +139,12 @@ class Damage:
     more: tuple["Damage", ...] = ()
 
 
-@dataclass(frozen=True)
+@value
 class Wants:
     """Names of the campaign's tables and bestiary creatures that an action may need. Absent ones are no error."""
 
     tables: tuple[str, ...] = ()
     creatures: tuple[str, ...] = ()
+
+
+NOTHING_WANTED = Wants()

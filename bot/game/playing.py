@@ -1,7 +1,7 @@
 """Playing: from an order to plans, and from a plan to what happened. It needs no store and no event loop."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.errors import UserError
 from bot.game import upkeep
@@ -16,18 +16,26 @@ from bot.game.plans import Order, Plan, Reason, Request, Wants
 from bot.game.positions.board import NoWay
 from bot.game.sheet import Held, Weapon
 from bot.game.sheet_rules import SheetRules
+from bot.values import value
 
 MAX_PAIRINGS = 400
 """The most actors times targets of one order."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Performed:
     """What came of an order: who did act, on whom, and the facts to tell. The effects are in the context."""
 
     actors: Sequence[Combatant]
     targets: Sequence[Combatant]
     facts: Sequence[Fact]
+
+
+class Shares(NamedTuple):
+    """An order as a request for each actor, and the lines that tell of those who cannot take part."""
+
+    requests: Sequence[Request]
+    left_out: list[Line]
 
 
 def plan(ctx: Context, action: str, request: Request) -> Plan:
@@ -90,20 +98,22 @@ def carry_out(ctx: Context, drawn: Plan) -> list[Fact]:
     return facts
 
 
-def perform(ctx: Context, order: Order) -> Performed:
-    """Carry out an order for each of its actors. Of a crowd, those who cannot are listed and left out."""
+def perform(ctx: Context, order: Order, shares: Shares | None = None) -> Performed:
+    """Carry out an order for each of its actors. Of a crowd, those who cannot are listed and left out.
+
+    A caller who has asked `share_out` already may pass its `shares` on.
+    """
     ctx.shared = {}
     try:
-        return _perform(ctx, order)
+        return _perform(ctx, order, shares or share_out(ctx, order))
     finally:
         ctx.shared = None
 
 
-def _perform(ctx: Context, order: Order) -> Performed:
-    facts: list[Fact] = []
-    shares, serial = _share_out(ctx, order, facts), ctx.encounter.serial
+def _perform(ctx: Context, order: Order, shares: Shares) -> Performed:
+    facts, serial = list[Fact](shares.left_out), ctx.encounter.serial
     actors, targets, objections = [], dict[str, Combatant](), list[UserError]()
-    for request in shares:
+    for request in shares.requests:
         offered = request.actor.offers.get(order.action)
         if order.offer is not None and (offered is None or offered.stamp != order.offer):
             raise UserError("That chance has passed, or was already taken, so nothing was done.")
@@ -113,7 +123,7 @@ def _perform(ctx: Context, order: Order) -> Performed:
             objections.append(refusal)
             facts.append(say(request.actor, " stays put", label="Left out"))
             continue
-        if request is shares[0] and order.assumed and drawn.purpose == "harm":
+        if request is shares.requests[0] and order.assumed and drawn.purpose == "harm":
             _require_meant(ctx, order)
         try:
             facts += carry_out(ctx, drawn)
@@ -134,21 +144,21 @@ def _perform(ctx: Context, order: Order) -> Performed:
 
 def forecast(ctx: Context, order: Order) -> list[Chances | Line]:
     """The exact odds of an order, and a note of whatever the rules would object to. Nothing is rolled or changed."""
-    notes: list[Fact] = []
+    requests, notes = share_out(ctx, order)
     found: list[Chances] = []
-    for request in _share_out(ctx, order, notes):
+    for request in requests:
         drawn = plan(ctx, order.action, request)
         if drawn.forecast is None:
             raise UserError("That is not rolled against a target, so it has no odds. Give it an attack and a target.")
         found += drawn.forecast()
         notes += [say(*reason, label="Note") for reason in drawn.objections]
-    return [*(note for note in notes if isinstance(note, Line)), *found]
+    return [*notes, *found]
 
 
-def wants_of(ctx: Context, order: Order) -> Iterator[Wants]:
+def wants_of(ctx: Context, order: Order, shares: Shares | None = None) -> list[Wants]:
     """What must be fetched from the campaign before an order is planned."""
     action = "attack" if order.action == "approach" else order.action
-    return (ctx.ruleset.wants(action, request) for request in _share_out(ctx, order, []))
+    return [ctx.ruleset.wants(action, request) for request in (shares or share_out(ctx, order)).requests]
 
 
 def weapon_for(rules: SheetRules, actor: Combatant, typed: str | None, targets: Sequence[Combatant] = ()) -> Weapon:
@@ -156,18 +166,20 @@ def weapon_for(rules: SheetRules, actor: Combatant, typed: str | None, targets: 
     if typed is not None:
         unarmed = rules.unarmed(actor)
         return actor.weapon(typed, {unarmed.name: unarmed})
-    usual = list(_usual_weapons(rules, actor))
-    if not targets:
-        return usual[0]
-    friendly = all(target.side is actor.side for target in targets)
-    if friendly and actor.side is not Side.PARTY:
-        # A GM's creatures fight each other too, so their side says nothing.
-        return usual[0]
+    usual = _usual_weapons(rules, actor)
+    first, friendly = next(usual), all(target.side is actor.side for target in targets)
+    # A GM's creatures fight each other too, so their side says nothing.
+    if not targets or (friendly and actor.side is not Side.PARTY):
+        return first
     wanted = "heal" if friendly else "harm"
-    return next((weapon for weapon in usual if rules.purpose_of(weapon) == wanted), usual[0])
+    if rules.purpose_of(first) == wanted:
+        return first
+    return next((weapon for weapon in usual if rules.purpose_of(weapon) == wanted), first)
 
 
 def _usual_weapons(rules: SheetRules, actor: Combatant) -> Iterator[Weapon]:
+    if last := actor.weapons.get(actor.last_weapon or ""):
+        yield last
     unarmed = rules.unarmed(actor)
     # Nobody drinks a potion for want of naming a weapon.
     kept = [weapon for weapon in actor.arsenal if not (isinstance(weapon, Held) and weapon.clauses.heals)]
@@ -190,25 +202,27 @@ def _require_meant(ctx: Context, order: Order) -> None:
         ctx.objection("As it stands, ", struck, " would be both attacker and target. Name the attacker in who.")
 
 
-def _share_out(ctx: Context, order: Order, left_out: list[Fact]) -> list[Request]:
+def share_out(ctx: Context, order: Order) -> Shares:
     """A request for each actor. A crowd shares out the standing targets, unless each of it can strike them all."""
     actors, targets, options = order.actors, order.targets, order.options
     if len(actors) > 1 and order.action != "rest":
         actors = [actor for actor in actors if not ctx.defeated(actor)] or actors
+    left_out: list[Line] = []
     armed = _armed(ctx, order, actors, left_out)
     crowded = len(actors) > 1 and len(targets) > 1
-    standing = [target for target in targets if crowded and not ctx.defeated(target)] or targets
-    requests = []
+    standing = (crowded and [target for target in targets if not ctx.defeated(target)]) or targets
+    requests, pairings = [], 0
     for place, (actor, weapon) in enumerate(armed):
         mine = (standing[place % len(standing)],) if crowded and not ctx.ruleset.is_area(weapon) else targets
         requests.append(Request(actor, weapon, order.weapon is not None, mine, **options))
-    if sum(len(request.targets) for request in requests) > MAX_PAIRINGS:
+        pairings += len(mine)
+    if pairings > MAX_PAIRINGS:
         raise UserError(f"One command makes at most {MAX_PAIRINGS} attacks. Name fewer attackers or fewer targets.")
-    return requests
+    return Shares(requests, left_out)
 
 
 def _armed(
-    ctx: Context, order: Order, actors: Sequence[Combatant], left_out: list[Fact]
+    ctx: Context, order: Order, actors: Sequence[Combatant], left_out: list[Line]
 ) -> list[tuple[Combatant, Weapon]]:
     """Those who have the weapon named. If nobody does, the first one's refusal is raised."""
     armed, refusals = [], []

@@ -16,7 +16,7 @@ from bot.game.encounter import Combatant
 from bot.game.facts import Line
 from bot.game.influence import Rolled
 from bot.game.initiative import Initiative
-from bot.game.plans import Damage, Request, Wants
+from bot.game.plans import NOTHING_WANTED, Damage, Request, Wants
 from bot.game.positions.footwork import Footwork
 from bot.game.positions.purposes import plan_approach
 from bot.game.positions.walking import plan_door, plan_walk
@@ -108,4 +108,4 @@ class Ruleset(FightRules):
         return list(self.acts.values())
 
     def wants(self, action: str, request: Request) -> Wants:
-        return Wants()
+        return NOTHING_WANTED

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from bot.errors import UserError
 from bot.game.book import Term, spellings
 from bot.game.names import fold, quoted, split_list, unknown
 from bot.game.sheet import MAX_STAT
+from bot.values import value
 
 
-@dataclass(frozen=True)
+@value
 class Terms:
     """The words that a line held, by their proper names, each with what followed it."""
 

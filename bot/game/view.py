@@ -11,11 +11,12 @@ from bot.game.modifiers import Roll, Stack
 from bot.game.names import candidates, fold, group_key, numbering, pick, plural_name, quoted, split_list
 from bot.game.ruleset import Ruleset
 from bot.game.sheet import Counted
+from bot.values import value
 
 _RANGE = re.compile(r"(.+?) ?([0-9]{1,4}) ?(?:-|to|\.\.) ?([0-9]{1,4})")
 
 
-@dataclass(frozen=True)
+@value
 class Audience:
     """Who is looking: a GM, one player, or (with no `user`) the whole channel."""
 
@@ -24,7 +25,7 @@ class Audience:
     open_numbers: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass
 class View:
     encounter: Encounter
     ruleset: Ruleset

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from bot.errors import UserError
 from bot.service.reply import Message
+from bot.values import value
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Caller:
     """`server` is None in a DM, and where only the user has installed the bot. `parent` is a thread's channel.
 

@@ -22,14 +22,15 @@ from bot.store.journal import Detail, Entry, Kind
 async def commit(database: Database, scene: Scene, report: Report) -> Committed:
     if scene.camped:
         strike_camp(scene)
-    arrivals = await meet_arrivals(database, scene, undoable.returning(report.reverses))
-    before, pure = scene.saved.document, report.by_rules and not (scene.camped or arrivals)
+    before, pure = scene.saved.document, report.by_rules and not scene.camped
+    # No rule brings a character into a fight.
+    arrivals = [] if pure else await meet_arrivals(database, scene, undoable.returning(report.reverses))
     mapped = scene.encounter.map is not None or before.get("map") is not None
     # What follows from the map is worked out again in a replay, so it must not be taken for an edit.
     edited = scene.encounter.model_dump(mode="json") if mapped and not pure else None
     if mapped:
         report = await _with_map_settled(scene, report)
-    dumped = dump(scene.encounter, scene.saved.parts)
+    dumped = dump(scene.encounter, scene.saved.parts, scene.ctx.touched if pure else None)
     after = dumped.document
     changes = compare(before, after)
     hurt, fallen = _casualties(scene, changes)
@@ -75,7 +76,7 @@ def _casualties(scene: Scene, changes: Sequence[Change]) -> tuple[list[Combatant
     hurt, fallen = [], []
     for combatant in scene.encounter.among(touched(changes, "lost", "stats", "conditions")):
         earlier = Combatant.model_validate(scene.saved.document["combatants"][combatant.id])
-        was, now = (scene.ruleset.health(sheet) for sheet in (earlier, combatant))
+        was, now = scene.ruleset.health(earlier), scene.ruleset.health(combatant)
         if was != now:
             hurt.append(combatant)
         if now.defeated and not was.defeated:
@@ -90,11 +91,11 @@ def _entry(scene: Scene, report: Report, changes: list[Change], fallen: Sequence
     detail = Detail(
         game=scene.encounter.game,
         dice=scene.ctx.dice.drawn,
-        changes=changes,
-        involved=list(dict.fromkeys([*(combatant.id for combatant in report.involved), *touched(changes)])),
+        involved=list(dict.fromkeys([combatant.id for combatant in report.involved] + touched(changes))),
         highlights=list(highlights(scene, report, changes, fallen)),
         reverses=report.reverses and report.reverses.id,
     )
+    detail.changes = changes
     summary, public = wordings(scene, report.summary)
     known = report.announcement != () and scene.encounter.status != "draft"
     return Entry(scene.caller.stamp, scene.caller.user or None, kind, summary, public if known else None, detail)

@@ -5,9 +5,8 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
-from cachetools import TTLCache
-
 from bot.errors import UserError
+from bot.recent import Recent
 from bot.service.caller import Caller
 from bot.service.packs import Packs
 from bot.store import campaigns
@@ -42,7 +41,7 @@ class Directory:
         """`running` finds the fight in a server's channel."""
         self._database, self._running = database, running
         self.default_game = default_game
-        self._servers: TTLCache[int, Server] = TTLCache(maxsize=2000, ttl=FRESH_SECONDS)
+        self._servers: Recent[int, Server] = Recent(2000, FRESH_SECONDS)
         self._loading: WeakValueDictionary[int, OutageLock] = WeakValueDictionary()
         self._changes = 0
         self.packs = Packs(database, PACKS_SECONDS)
@@ -80,7 +79,7 @@ class Directory:
     def forget(self, guild: int) -> None:
         """Read a server's campaigns again, after they were written to by another way than `change`."""
         self._changes += 1
-        self._servers.pop(guild, None)
+        self._servers.pop(guild)
 
     async def _load(self, guild: int) -> Server:
         changes = self._changes
@@ -92,7 +91,7 @@ class Directory:
                         await campaigns.create(tx, Campaign(0, guild, DEFAULT_NAME, self.default_game, is_default=True))
             return await self._read(guild)
         if changes == self._changes:
-            self._servers[guild] = server
+            self._servers.put(guild, server)
         return server
 
     async def _read(self, guild: int) -> Server:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from bot.game.changes import Change, touched
 from bot.game.effects import Propose, Refund
 from bot.game.encounter import Combatant
-from bot.game.facts import Attack, Line, Verdict, say
+from bot.game.facts import Attack, Line, Secret, Verdict, say
 from bot.service.scene import Report, Scene
 from bot.store.journal import Highlight, HighlightKind
 
@@ -25,28 +25,36 @@ def highlights(
         revived = _revived(scene, touched(changes, "lost") if undone.kind == "action" else ())
         yield from (one for one in (highlight("spared", say(who)) for who in revived) if one.text not in own)
         return
-    if Change(("status",), "discarded", "running") in changes:
+    if scene.saved.document["status"] == "discarded" and scene.encounter.status == "running":
         yield highlight("fight", say(scene.encounter.name or "An encounter"))
-    yield from (highlight("critical", line) for line in _criticals(scene, report))
+    for line in _criticals(scene, report):
+        yield highlight("critical", line)
     if scene.encounter.status != "draft":
-        yield from (highlight("fell", say(combatant)) for combatant in fallen)
-        refunded = {one.who for one in scene.ctx.effects if isinstance(one, Refund)}
-        yield from (highlight("spared", say(combatant)) for combatant in _revived(scene, refunded))
+        for combatant in fallen:
+            yield highlight("fell", say(combatant))
+        if refunded := {one.who for one in scene.ctx.effects if isinstance(one, Refund)}:
+            yield from (highlight("spared", say(combatant)) for combatant in _revived(scene, refunded))
     yield from report.highlights
 
 
 def wordings(scene: Scene, line: Line) -> tuple[str, str | None]:
     """A line as a GM reads it, and as players do, if they may."""
-    whole, public = scene.omniscient.words(line) or "", scene.public.words(line)
+    public = scene.public.words(line)
+    alike = public is not None and Secret not in map(type, line.parts)
+    whole = (public if alike else scene.omniscient.words(line)) or ""
     return whole[:_LONGEST], public and public[:_LONGEST]
 
 
 def _criticals(scene: Scene, report: Report) -> Iterator[Line]:
     """Those of attacks, and those entered afterwards from a book's table, which stand as lines of their own."""
-    for attack in (fact for fact in report.facts if isinstance(fact, Attack)):
-        for outcome in (outcome for outcome in attack.outcomes if outcome.verdict is Verdict.CRITICAL):
-            yield say(attack.attacker, " on ", outcome.target, f" with {attack.weapon}")
-    entered = [fact for fact in report.facts if isinstance(fact, Line) and fact.label == "Critical"]
+    entered = []
+    for fact in report.facts:
+        if isinstance(fact, Attack):
+            for outcome in fact.outcomes:
+                if outcome.verdict is Verdict.CRITICAL:
+                    yield say(fact.attacker, " on ", outcome.target, f" with {fact.weapon}")
+        elif isinstance(fact, Line) and fact.label == "Critical":
+            entered.append(fact)
     if not (entered and report.actors):
         return
     # An offer to settle a critical follows one that has been counted already.

@@ -31,10 +31,12 @@ def present(done: Committed, *extra: Button) -> Reply:
 def needs_private(done: Committed) -> bool:
     """Whether the caller may know more of it than the channel."""
     scene, report = done.scene, done.report
-    subjects = (*mentioned(report.facts), *(scene.encounter.up if turn_moved(done) else ()))
-    if any(scene.view.reads(one) and not scene.public.reads(one) for one in scene.ctx.confided):
+    if report.secret or scene.veiled:
         return True
-    return report.secret or scene.veiled or any(one.hidden and scene.ctx.sees(one) for one in subjects)
+    for one in (*mentioned(report.facts), *(scene.encounter.up if turn_moved(done) else ())):
+        if one.hidden and scene.ctx.sees(one):
+            return True
+    return any(scene.view.reads(one) and not scene.public.reads(one) for one in scene.ctx.confided)
 
 
 def trackers_of(done: Committed) -> tuple[Tracked, ...]:
@@ -67,7 +69,8 @@ def _message(done: Committed, view: View, facts: Sequence[Fact], extra: Sequence
         turn = drawing.live(scene, view, Log(recent=stamps), story(view, facts, hurt, most=LONGEST_STORY))
         return replace(turn, controls=[*turn.controls, *closing])
     actors = [actor for actor in report.actors if view.sees(actor)]
-    if not (told := story(view, facts, hurt, scene.actions_left(actors[0]) if len(actors) == 1 else None)):
+    told = story(view, facts, hurt, scene.actions_left(actors[0]) if len(actors) == 1 else None)
+    if told is None:
         return None
     down = scene.saved.running and any(view.sees(one) and scene.ctx.defeated(one) for one in hurt) and beaten(view)
     onward = [buttons.end_button(scene)] if down else []

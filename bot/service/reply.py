@@ -7,6 +7,7 @@ from typing import Generic, Literal, TypeAlias, TypeVar
 from discord import Embed
 
 from bot.embeds.text import notice
+from bot.values import value
 
 T = TypeVar("T")
 
@@ -15,7 +16,7 @@ LONGEST_CHOICE = 100
 UNDONE = "↩️ **Undone**"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Button:
     """Pressing it calls the handler registered as `action`, with `args` as text. Together they get 95 characters."""
 
@@ -86,7 +87,7 @@ KEEP = Button("Keep it", "keep")
 """The way out of a question about deleting."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Message:
     """`text` is markdown. Nobody is pinged but the users in `ping` and the roles in `ping_roles`."""
 
@@ -98,7 +99,7 @@ class Message:
     ping_roles: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Tracked:
     """An encounter whose tracker is out of date. If it has been deleted, `orphan` is the tracker's message."""
 
@@ -132,7 +133,7 @@ class Card:
     place: Literal["new", "last", "kept", "spare", "public", "update"] = "spare"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Reply:
     """With both parts, the private one answers the command, so that its options stay out of the channel.
 

@@ -20,6 +20,7 @@ from bot.store.characters import Character
 from bot.store.database import Tx
 from bot.store.encounters import Saved
 from bot.store.journal import Entry, Highlight, Leaf
+from bot.values import value
 
 _CROWD = 50
 _MOST_RANGES = 25
@@ -107,7 +108,10 @@ class Scene:
         return self.gm or combatant.answers_to(self.caller.user)
 
     def find(self, names: str) -> list[Combatant]:
-        return self._noted(self.view.find(", ".join(distinct_names(names))))
+        view = self.view
+        if (named := self.encounter.named(names)) and view.sees(named):
+            return self._noted([named])
+        return self._noted(view.find(", ".join(distinct_names(names))))
 
     def usual(self) -> list[Combatant]:
         """Who the caller means when they name nobody: for a GM whoever is up, else their own combatant."""
@@ -128,8 +132,9 @@ class Scene:
     def actors(self, who: str | None) -> list[Combatant]:
         """Those named, or the usual, provided that the caller may act for them."""
         actors = self.named_or_usual(who)
-        if stranger := next((actor for actor in actors if not self.commands(actor)), None):
-            raise UserError(f"{stranger.name} is not yours to play. The GM can hand them over with /init edit.")
+        for actor in actors:
+            if not self.commands(actor):
+                raise UserError(f"{actor.name} is not yours to play. The GM can hand them over with /init edit.")
         return actors
 
     def require_sheet(self, combatant: Combatant) -> None:
@@ -146,7 +151,8 @@ class Scene:
         return left and f"{combatant.name} has {left}"
 
     def _noted(self, combatants: list[Combatant]) -> list[Combatant]:
-        self.veiled |= any(combatant.hidden for combatant in combatants)
+        for combatant in combatants:
+            self.veiled |= combatant.hidden
         return combatants
 
 
@@ -162,7 +168,7 @@ class Played:
     steps: Sequence[Sequence[Fact]] = ()
 
 
-@dataclass(frozen=True)
+@value
 class Report:
     """What a command did to a scene. `summary` names it in the journal, and must hold no secret numbers.
 
@@ -174,7 +180,8 @@ class Report:
     the turn's card, and has no reply of its own.
 
     A command may write on the scene directly, and is journalled as edits. One that is `by_rules` promises that it
-    only applied effects, which spares the search for them. An undo starts its effects from the `replayed` document.
+    only applied effects, which spares the search for them: anything else that it wrote would be lost. An undo
+    starts its effects from the `replayed` document.
     """
 
     summary: Line
@@ -197,7 +204,7 @@ class Report:
         return bool(changes) or not self.aside
 
 
-@dataclass(frozen=True)
+@value
 class Committed:
     """A report that is committed. `hurt` are those whose health it changed, for better or worse."""
 

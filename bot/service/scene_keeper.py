@@ -1,30 +1,32 @@
 """Loading a scene, and changing it one command at a time."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from weakref import WeakValueDictionary
-
-from cachetools import TTLCache
 
 from bot.dice import Dice, Die
 from bot.errors import UserError
 from bot.game.context import Context
 from bot.game.encounter import MAX_COMBATANTS, Encounter
+from bot.recent import Recent
 from bot.service.caller import Caller
 from bot.service.commit import commit
 from bot.service.commons import with_commons
 from bot.service.directory import FRESH_SECONDS, Directory
 from bot.service.games import game_of
 from bot.service.scene import Committed, Report, Scene
-from bot.service.shares import Shares
+from bot.service.shares import Shares, give_way
 from bot.service.sheet_links import camp_document
 from bot.store import characters, encounters
 from bot.store.characters import Character
 from bot.store.database import Conflict, Database, Repeated
 from bot.store.encounters import Saved
 from bot.store.outages import Outage, OutageLock
+from bot.values import value
 
 _ATTEMPTS = 20
+_SPARE_BYTES = 1_000_000
+"""Of the JSON of the copies that are kept for the next command. They take about ten times as much."""
 
 
 class NoEncounter(UserError):
@@ -32,7 +34,7 @@ class NoEncounter(UserError):
         super().__init__("No encounter is running here. Begin one with /encounter start.")
 
 
-@dataclass(frozen=True)
+@value
 class Place:
     """Where a scene is. With only a `channel`, it is the fight running there.
 
@@ -44,25 +46,29 @@ class Place:
     camped: tuple[int, ...] = ()
     new: str | None = None
 
+    @property
+    def is_channel(self) -> bool:
+        return self.encounter is None and not self.camped and self.new is None
+
 
 class SceneKeeper:
     """Running fights stay in memory while they are played. The database's compare-and-swap has the last word."""
 
     def __init__(self, database: Database, directory: Directory, die: Die, shares: Shares) -> None:
         self._database, self._directory, self._die, self._shares = database, directory, die, shares
-        self._running: TTLCache[int, Saved | None] = TTLCache(maxsize=500, ttl=FRESH_SECONDS)
+        self._running: Recent[int, Saved | None] = Recent(500, FRESH_SECONDS)
+        self._spares: Recent[int, tuple[Saved, Encounter]] = Recent(_SPARE_BYTES, FRESH_SECONDS)
         self._locks: WeakValueDictionary[int, OutageLock] = WeakValueDictionary()
 
     async def running(self, guild: int, channel: int) -> Saved | None:
         """The fight in a channel, from memory if it is there."""
-        try:
-            return self._running[channel]
-        except KeyError:
-            # While a change is under way, what the database has is not worth keeping, nor the change worth waiting for.
-            if (lock := self._lock(channel)).locked():
-                return await self._fetch(guild, Place(channel))
-            async with lock:
-                return await self._recall(guild, channel)
+        if (saved := self._running.get(channel, False)) is not False:
+            return saved
+        # While a change is under way, what the database has is not worth keeping, nor the change worth waiting for.
+        if (lock := self._lock(channel)).locked():
+            return await self._fetch(guild, Place(channel))
+        async with lock:
+            return await self._recall(guild, channel)
 
     async def glance(self, caller: Caller) -> Scene:
         """The channel's fight to read, as memory has it."""
@@ -94,10 +100,19 @@ class SceneKeeper:
                     # A refusal is final only if it was made on the true state, and not on this command's own effect.
                     if await self._database.claimed(caller.claim):
                         raise Repeated from None
-                    stored = self._running[place.channel] = await self._fetch(caller.guild, Place(place.channel))
+                    stored = self._running.put(place.channel, await self._fetch(caller.guild, Place(place.channel)))
                     if stored == remembered:
                         raise
             raise Conflict
+
+    def hand_back(self, done: Committed) -> None:
+        """Let the next command have this one's copy of the fight. Nothing of `done` may be used afterwards.
+
+        One that was written on by hand is built again instead, which checks what was written.
+        """
+        saved = done.scene.saved
+        if done.report.by_rules and saved.size and saved.running:
+            self._spares.put(saved.id, (saved, done.scene.encounter), saved.size)
 
     async def set_tracker(self, saved: Saved, message: int | None) -> None:
         async with self._lock(saved.channel):
@@ -110,14 +125,18 @@ class SceneKeeper:
         if channel is None:
             self._running.clear()
         else:
-            self._running.pop(channel, None)
+            self._running.pop(channel)
 
     async def _attempt(
         self, caller: Caller, rule: Callable[[Scene], Awaitable[Report]], place: Place, running: Saved | None
     ) -> Committed:
-        is_running = place == Place(place.channel) or (running is not None and running.id == place.encounter)
-        scene = await self._load(caller, place, running if is_running else await self._fetch(caller.guild, place))
+        is_running = place.is_channel or (running is not None and running.id == place.encounter)
+        saved = running if is_running else await self._fetch(caller.guild, place)
+        spare = self._spares.pop(saved.id) if saved else None
+        scene = await self._load(caller, place, saved, spare[1] if spare and spare[0] is saved else None)
+        await give_way()
         report = with_commons(scene, await rule(scene))
+        await give_way()
         if scene.encounter.status == "running" and running is not None and not is_running:
             raise UserError("An encounter is already running here. Finish it with /encounter end, or use a thread.")
         try:
@@ -128,18 +147,16 @@ class SceneKeeper:
                 if scene.campaign.commons.counters:
                     self._directory.forget(caller.guild)
         if is_running or scene.saved.running:
-            self._running[scene.saved.channel] = scene.saved if scene.saved.running else None
+            self._running.put(scene.saved.channel, scene.saved if scene.saved.running else None)
         return done
 
     def _lock(self, channel: int) -> OutageLock:
         return self._locks.get(channel) or self._locks.setdefault(channel, OutageLock())
 
     async def _recall(self, guild: int, channel: int) -> Saved | None:
-        try:
-            return self._running[channel]
-        except KeyError:
-            saved = self._running[channel] = await self._fetch(guild, Place(channel))
+        if (saved := self._running.get(channel, False)) is not False:
             return saved
+        return self._running.put(channel, await self._fetch(guild, Place(channel)))
 
     async def _fetch(self, guild: int, place: Place) -> Saved | None:
         if place.camped or place.new:
@@ -153,7 +170,7 @@ class SceneKeeper:
         # An older document gains its missing defaults here, so that they are not taken for the next command's doing.
         return saved and replace(saved, document=Encounter.model_validate(saved.document).model_dump(mode="json"))
 
-    async def _load(self, caller: Caller, place: Place, saved: Saved | None) -> Scene:
+    async def _load(self, caller: Caller, place: Place, saved: Saved | None, spare: Encounter | None = None) -> Scene:
         server = await self._directory.server(caller.guild)
         campaign = server.campaigns.get(saved.campaign) if saved else await self._directory.campaign(caller)
         if campaign is None or (saved is None and place.encounter):
@@ -173,7 +190,7 @@ class SceneKeeper:
             else:
                 raise NoEncounter
         await self._shares.turn()
-        encounter = Encounter.model_validate(saved.document)
+        encounter = spare or Encounter.model_validate(saved.document)
         game = game_of(campaign, encounter.game)
         await self._directory.packs.equip(campaign, game, encounter.combatants.values())
         ctx = Context(game, encounter, Dice(self._die), stamp=caller.stamp)

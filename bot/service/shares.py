@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from time import perf_counter
 from typing import Any, TypeVar
 
-from cachetools import TTLCache
+from bot.recent import Recent
 
 T = TypeVar("T")
 
@@ -23,6 +23,15 @@ GAP = 0.02
 """Seconds left to others after each charged stretch, so that a burst is not one long stretch."""
 
 _payer: ContextVar[int] = ContextVar("payer", default=0)
+
+
+@types.coroutine
+def give_way() -> Generator[None, None, None]:
+    """Between the stages of a command, let the others that are ready go on.
+
+    Under load they then take each stage together, while its code is in the processor's caches.
+    """
+    yield
 
 
 class _Account:
@@ -40,7 +49,7 @@ class Shares:
     """A `payer` is a server's id, or outside any server a user's."""
 
     def __init__(self) -> None:
-        self._accounts: TTLCache[int, _Account] = TTLCache(maxsize=10_000, ttl=600)
+        self._accounts: Recent[int, _Account] = Recent(10_000, 600)
 
     async def run(self, payer: int, work: Awaitable[T]) -> T:
         """Do a command's work when its turn comes, and charge for it."""
@@ -62,7 +71,7 @@ class Shares:
                     await asyncio.sleep(account.overdrawn)
 
     def _charge(self, payer: int, seconds: float) -> None:
-        account = self._accounts[payer] = self._accounts.get(payer) or _Account()
+        account = self._accounts.put(payer, self._accounts.get(payer) or _Account())
         account.charged_at = perf_counter()
         account.paid_at = max(account.paid_at, account.charged_at - seconds) + seconds / SHARE
 

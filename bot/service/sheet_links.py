@@ -93,8 +93,10 @@ async def write_sheets(
 
 def write_throughs(scene: Scene, before: Document, changes: Sequence[Change]) -> Iterator[Step]:
     """The writes to the sheets of those who were in the fight already."""
-    combatants, changed, now = scene.encounter.combatants, touched(changes, *_SHEET), _linked(scene.saved.document)
-    for character_id, key in _linked(before).items():
+    combatants, changed, after = scene.encounter.combatants, touched(changes, *_SHEET), scene.saved.document
+    among = touched(changes) if before["status"] == after["status"] else None
+    now = _linked(after, among)
+    for character_id, key in _linked(before, among).items():
         if (leaves := character_id not in now) or key in changed:
             sheet = _sheet_of(scene, combatants[key]).model_dump_json() if key in combatants else None
             yield characters.write_through(character_id, scene.saved.id, sheet, leaves=leaves)
@@ -105,16 +107,19 @@ def _camper(sheet: Sheet, character: Character) -> Combatant:
     return Combatant.model_validate(sheet.model_dump() | who | {"side": Side.PARTY})
 
 
-def _linked(document: Document) -> dict[int, str]:
-    """The combatant id of each character in a running fight."""
+def _linked(document: Document, among: Sequence[str] | None = None) -> dict[int, str]:
+    """The combatant id of each character in a running fight, or of those `among` some ids."""
     combatants = document["combatants"] if document["status"] == "running" else {}
-    return {combatant["character"]: key for key, combatant in combatants.items() if combatant["character"]}
+    keys = combatants if among is None else filter(combatants.__contains__, among)
+    return {character: key for key in keys if (character := combatants[key]["character"])}
 
 
 def _sheet_of(scene: Scene, combatant: Combatant) -> Sheet:
-    sheet = Sheet(**combatant.model_dump(include=_SHEET))
-    sheet.conditions = lasting(combatant, scene.ruleset.condition)
-    sheet.spent = spent_after_fight(combatant)
-    for weapon in sheet.weapons.values():
-        weapon.used = 0
-    return sheet
+    """What it would take out of the fight. That shares parts with it, so it is only to be read."""
+    fields = {name: getattr(combatant, name) for name in _SHEET}
+    fields["conditions"], fields["spent"] = lasting(combatant, scene.ruleset.condition), spent_after_fight(combatant)
+    fields["weapons"] = {
+        key: weapon.model_copy(update={"used": 0}) if weapon.used else weapon
+        for key, weapon in combatant.weapons.items()
+    }
+    return Sheet(**fields)

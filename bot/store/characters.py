@@ -11,7 +11,7 @@ from bot.game.sheet import Sheet
 from bot.store.campaigns import Campaign
 from bot.store.database import Conflict, Tx
 from bot.store.schema import characters, encounters
-from bot.store.sharing import Row, Step
+from bot.store.sharing import Row, Step, execute_all
 
 _WRITE_THROUGH = (
     update(characters)
@@ -117,7 +117,7 @@ def write_through(character: int, encounter: int, sheet: str | None, *, leaves: 
 
 
 async def _write_through(tx: Tx, rows: Sequence[Row]) -> None:
-    await tx.execute(_WRITE_THROUGH, rows)
+    await execute_all(tx, _WRITE_THROUGH, rows)
 
 
 async def _update_camped(tx: Tx, character: Character, **columns: object) -> None:

@@ -8,16 +8,15 @@ from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
 from sqlalchemy import bindparam, event, make_url, select
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.errors import UserError
 from bot.store import sqlite
 from bot.store.migrate import migrate
-from bot.store.outages import OutageLock, Unavailable, Unsure, driver_error, lost_race, trouble_of
+from bot.store.outages import BROKEN_CONSTRAINT, OutageLock, Unavailable, Unsure, driver_error, lost_race, trouble_of
 from bot.store.receipts import sign_receipt
 from bot.store.schema import claims
-from bot.store.sharing import SharedCommits, Step
+from bot.store.sharing import SharedCommits, Step, execute_all
 
 log = logging.getLogger(__name__)
 
@@ -160,8 +159,8 @@ async def _claim(tx: Tx, keys: Sequence[str]) -> None:
     now = datetime.now(UTC)
     try:
         if keys:
-            await tx.execute(_CLAIM, [{"key": key, "at": now} for key in keys])
-    except IntegrityError:
+            await execute_all(tx, _CLAIM, [{"key": key, "at": now} for key in keys])
+    except BROKEN_CONSTRAINT:
         raise Repeated from None
 
 

@@ -1,19 +1,28 @@
 """An encounter as a document and as JSON at once. A command changes few combatants, so the rest are not made again."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple, TypeAlias
 
 from pydantic import TypeAdapter
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from bot.game.changes import Document
 from bot.game.encounter import Combatant, Encounter
 
-Parts: TypeAlias = Mapping[bytes, Document]
-"""Combatants' documents by their JSON. Versions of an encounter share them, so none may be written on."""
+
+class Part(NamedTuple):
+    """A combatant as a member of a JSON object, and as a document. Versions share it, so it may not be written on."""
+
+    text: bytes
+    document: Document
+
+
+Parts: TypeAlias = Mapping[str, Part]
 
 _FIELDS = tuple(Encounter.model_fields)
 _json_of = TypeAdapter(Combatant).serializer.to_json
+_key_of = TypeAdapter(str).serializer.to_json
+_whole_of = TypeAdapter(Encounter).serializer.to_json
 
 
 class Dump(NamedTuple):
@@ -22,12 +31,22 @@ class Dump(NamedTuple):
     parts: Parts
 
 
-def dump(encounter: Encounter, earlier: Parts) -> Dump:
-    """What `model_dump` would give, with the `earlier` documents of the combatants who are as they were."""
-    texts = {key: _json_of(combatant) for key, combatant in encounter.combatants.items()}
-    parts = {text: earlier.get(text) or from_json(text) for text in texts.values()}
-    rest = encounter.model_dump(mode="json", exclude={"combatants"})
-    members = b",".join([b"%b:%b" % (to_json(key), text) for key, text in texts.items()])
-    whole = b'%b,"combatants":{%b}}' % (to_json(rest).removesuffix(b"}"), members)
-    rest["combatants"] = {key: parts[text] for key, text in texts.items()}
+def dump(encounter: Encounter, earlier: Parts, touched: Container[object] | None = None) -> Dump:
+    """What `model_dump` would give, with the `earlier` parts of the combatants who are as they were.
+
+    If it is known who was `touched`, the others are not even looked at.
+    """
+    parts = {}
+    for key, combatant in encounter.combatants.items():
+        part = earlier.get(key)
+        if part is None or touched is None or key in touched:
+            own = _json_of(combatant)
+            text = b"%b:%b" % (_key_of(key), own)
+            if part is None or part.text != text:
+                part = Part(text, from_json(own))
+        parts[key] = part
+    head = _whole_of(encounter, exclude={"combatants"})
+    whole = b'%b,"combatants":{%b}}' % (head[:-1], b",".join([part.text for part in parts.values()]))
+    rest = from_json(head)
+    rest["combatants"] = {key: part.document for key, part in parts.items()}
     return Dump({name: rest[name] for name in _FIELDS}, whole.decode(), parts)

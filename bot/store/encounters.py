@@ -1,7 +1,7 @@
 """Encounters: one versioned JSON document each, saved by compare-and-swap."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,7 +13,8 @@ from bot.store.campaigns import Campaign
 from bot.store.database import Conflict, Tx
 from bot.store.dumps import Dump, Parts
 from bot.store.schema import characters, encounters
-from bot.store.sharing import Row, Step
+from bot.store.sharing import Row, Step, execute_all
+from bot.values import value
 
 _SWAP = update(encounters).where(encounters.c.id == bindparam("target"), encounters.c.version == bindparam("expected"))
 _VERSIONS = (
@@ -27,7 +28,7 @@ _RUNNING = select(encounters).where(
 )
 
 
-@dataclass(frozen=True)
+@value
 class Saved:
     """An encounter as stored. One that is not stored yet has id 0. `runner` is whoever started it."""
 
@@ -40,6 +41,8 @@ class Saved:
     version: int = 0
     tracker: int | None = None
     parts: Parts = field(default_factory=dict, compare=False, repr=False)
+    size: int = field(default=0, compare=False)
+    """The length of its JSON, if it has `parts`."""
 
     @property
     def running(self) -> bool:
@@ -95,7 +98,8 @@ async def save(tx: Tx, old: Saved, document: Document) -> Saved:
 
 def revision(old: Saved, dump: Dump) -> tuple[Saved, Step]:
     """The next version of a stored encounter, and the step that saves it or raises `Conflict`."""
-    new = replace(old, document=dump.document, parts=dump.parts, version=old.version + 1)
+    where, size = (old.id, old.guild, old.campaign, old.channel), len(dump.text) if dump.parts else 0
+    new = Saved(*where, old.runner, dump.document, old.version + 1, old.tracker, dump.parts, size)
     return new, Step(_swap, {**_changing(new, dump.text), "target": old.id, "expected": old.version})
 
 
@@ -120,7 +124,7 @@ def _changing(saved: Saved, text: str) -> Row:
 
 async def _swap(tx: Tx, rows: Sequence[Row]) -> None:
     if len(rows) == 1 or tx.dialect.supports_sane_multi_rowcount:
-        if (await tx.execute(_SWAP, rows)).rowcount != len(rows):
+        if await execute_all(tx, _SWAP, rows) != len(rows):
             raise Conflict
         return
     # asyncpg cannot say how many rows a batch changed, so they are locked and looked at first.

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -15,7 +14,8 @@ from bot.game.sheet import Stored
 from bot.store.database import Tx
 from bot.store.encounters import Saved
 from bot.store.schema import journal
-from bot.store.sharing import Row, Step
+from bot.store.sharing import Row, Step, execute_all
+from bot.values import value
 
 _SLOW_TO_PARSE = 200_000
 _APPEND = journal.insert()
@@ -89,7 +89,7 @@ class Detail(Stored):
     records: list[Kept] = Field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@value
 class Entry:
     """`stamp` is the id of the interaction. `public_summary` is None for what players may not know of."""
 
@@ -155,7 +155,7 @@ async def by_id(tx: Tx, guild: int, entry: int) -> Entry | None:
 
 
 async def _append(tx: Tx, rows: Sequence[Row]) -> None:
-    await tx.execute(_APPEND, rows)
+    await execute_all(tx, _APPEND, rows)
 
 
 async def _where(

@@ -35,6 +35,7 @@ _POSTGRES = {
     "58": DOWN,  # system error
 }
 _LOST_RACE = "40"
+BROKEN_CONSTRAINT = (exc.IntegrityError, sqlite3.IntegrityError)
 
 
 class Outage(UserError):
@@ -101,7 +102,7 @@ def trouble_of(error: Exception) -> str | None:
 
 def lost_race(error: Exception) -> bool:
     """Whether another writer got there first: a broken constraint, or a deadlock that this transaction lost."""
-    return isinstance(error, exc.IntegrityError) or _sqlstate(driver_error(error)).startswith(_LOST_RACE)
+    return isinstance(error, BROKEN_CONSTRAINT) or _sqlstate(driver_error(error)).startswith(_LOST_RACE)
 
 
 def driver_error(error: Exception) -> BaseException:

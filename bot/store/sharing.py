@@ -10,8 +10,10 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any, NamedTuple, TypeAlias
 
+from sqlalchemy import UpdateBase
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import sqlite
 from bot.store.outages import DOWN, Outage, Unavailable
 
 Row: TypeAlias = Mapping[str, Any]
@@ -27,6 +29,13 @@ class Step(NamedTuple):
 
     async def take(self, tx: AsyncConnection) -> None:
         await self.writer(tx, [self.row])
+
+
+async def execute_all(tx: AsyncConnection, statement: UpdateBase, rows: Sequence[Row]) -> int:
+    """For a `Writer`: run its statement on all the rows. It returns how many changed, where the driver can tell."""
+    if tx.dialect.name == "sqlite":
+        return await sqlite.execute_all(tx, statement, rows)
+    return (await tx.execute(statement, rows)).rowcount
 
 
 class _Save(NamedTuple):
@@ -68,8 +77,9 @@ class SharedCommits:
     async def _commit_together(self, saves: Sequence[_Save]) -> None:
         """Commit them all. If one of them is at fault, halve them until it fails alone."""
         rows: dict[Writer, list[Row]] = defaultdict(list)
-        for step in (step for save in saves for step in save.steps):
-            rows[step.writer].append(step.row)
+        for save in saves:
+            for writer, row in save.steps:
+                rows[writer].append(row)
         try:
             async with self._begin([save.claim for save in saves]) as tx:
                 for writer, alike in rows.items():

@@ -9,6 +9,7 @@ from discord import Interaction, app_commands
 from bot.embeds.text import complaint
 from bot.errors import UserError
 from bot.service.reply import Message, Reply
+from bot.service.shares import give_way
 from bot.store.outages import Outage
 from bot.store.receipts import Receipt
 from bot.transport.area import cog_of, rules_of
@@ -42,6 +43,7 @@ async def answer(interaction: Interaction, work: Awaitable[Reply], *, public: bo
             reply = _failure(interaction, error, saved=receipt.saved)
         finally:
             timer.cancel()
+    await give_way()
     try:
         await delivery.send(reply, saved=receipt.saved)
     except Exception as error:

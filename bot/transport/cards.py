@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Literal
 
 import discord
-from cachetools import TTLCache
 from discord import Interaction
 
 from bot.errors import UserError
+from bot.recent import Recent
 from bot.service.cards import dealing
 from bot.service.reply import Card, Message, Reply, Tracked
 from bot.service.rules_service import RulesService
@@ -33,7 +33,7 @@ class Cards:
         self._rules, self._marks = rules, marks
         self._redraws = Allowance(_AT_ONCE, _PER_SECOND)
         # By a card's key: the version of the encounter that it shows, and a digest of how it reads.
-        self._shown: TTLCache[int, tuple[int, int]] = TTLCache(maxsize=5000, ttl=3600)
+        self._shown: Recent[int, tuple[int, int]] = Recent(5000, 3600)
         self._behind: dict[Tracked, set[int]] = {}
         self._busy: set[Tracked] = set()
         self._timer: asyncio.TimerHandle | None = None
@@ -74,10 +74,11 @@ class Cards:
                 await self._rewrite(interaction, card)
         if not may_post(interaction, Message()):
             return
-        for tracked in (one for one in reply.trackers if not one.orphan):
-            stale = (card.serial for card in reply.cards if card.place == "spare" and not card.message)
-            self._behind.setdefault(tracked, set()).update(stale)
-            await self._follow(interaction.client, tracked)
+        stale = [card.serial for card in reply.cards if card.place == "spare" and not card.message]
+        for tracked in reply.trackers:
+            if not tracked.orphan:
+                self._behind.setdefault(tracked, set()).update(stale)
+                await self._follow(interaction.client, tracked)
 
     async def post_again(self, client: discord.Client, tracked: Tracked) -> None:
         """Post the current turn's card as a new message."""
@@ -167,7 +168,7 @@ class Cards:
         return True
 
     def _note(self, card: Card) -> None:
-        self._shown[card_key(card.encounter, card.serial)] = card.version, _digest(card.message or Message())
+        self._shown.put(card_key(card.encounter, card.serial), (card.version, _digest(card.message or Message())))
 
 
 def _moved(reply: Reply, card: Card, place: Literal["public", "update"]) -> Reply:

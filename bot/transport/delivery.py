@@ -34,7 +34,7 @@ _ALREADY_ACKNOWLEDGED = 40060
 _INVALID_BODY = 50035
 _TOO_LARGE = 40005
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
-_NO_PINGS = discord.AllowedMentions.none().to_dict()
+_NO_PINGS: dict[str, list[str]] = {"parse": [], "users": []}
 _UPDATES = (discord.InteractionResponseType.message_update, discord.InteractionResponseType.deferred_message_update)
 _CAUSES = {
     _ALREADY_ACKNOWLEDGED: "Something else answered first: stop any other copy of the bot that has this token.",

@@ -2,10 +2,10 @@
 
 from collections import OrderedDict
 
-from cachetools import LRUCache
 from discord import Interaction, InteractionType
 
 from bot.errors import UserError
+from bot.recent import Recent
 from bot.service.directory import is_gm
 from bot.service.reply import Message, Reply
 from bot.service.rules_service import RulesService
@@ -25,7 +25,7 @@ class Gate:
     def __init__(self, rules: RulesService) -> None:
         self._rules = rules
         self._seen: OrderedDict[int, None] = OrderedDict()
-        self._allowances: LRUCache[tuple[int | None, int], Allowance] = LRUCache(maxsize=10_000)
+        self._allowances: Recent[tuple[int | None, int], Allowance] = Recent(10_000, 3600)
 
     async def admits(self, interaction: Interaction) -> bool:
         """Drop an interaction that is delivered again, and turn away a flood with a private word.
@@ -45,7 +45,7 @@ class Gate:
         if allowance and not await self._is_exempt(interaction):
             await Delivery(interaction, public=False).send(_SLOW_DOWN, saved=False)
             return False
-        self._allowances[key] = Allowance(BURST - 1, PER_SECOND)
+        self._allowances.put(key, Allowance(BURST - 1, PER_SECOND))
         return True
 
     async def _is_exempt(self, interaction: Interaction) -> bool:

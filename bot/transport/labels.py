@@ -6,14 +6,15 @@ pasted the command. So every option with suggestions is put right before its com
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from cachetools import LRUCache, TTLCache
+from cachetools import LRUCache
 from discord import Interaction, InteractionType, app_commands
 from discord.ext import commands
 
+from bot.recent import Recent
 from bot.service.caller import Typing
 
 Choices: TypeAlias = Sequence[app_commands.Choice[str]]
@@ -30,7 +31,7 @@ _PATIENCE = 0.5
 class Labels(commands.Cog):
     def __init__(self) -> None:
         # By person and channel, then by command and option, then by label.
-        self._offered: TTLCache[object, LRUCache[object, LRUCache[str, str]]] = TTLCache(maxsize=1000, ttl=900)
+        self._offered: Recent[object, LRUCache[object, LRUCache[str, str]]] = Recent(1000, 900)
 
     def remember(self, interaction: Interaction, choices: Choices) -> None:
         """Note the suggestions that were made for the option being typed."""
@@ -44,7 +45,7 @@ class Labels(commands.Cog):
                 values[choice.name.strip()] = choice.value
         if values:
             offered[interaction.command, option] = values
-            self._offered[_typist(interaction)] = offered
+            self._offered.put(_typist(interaction), offered)
 
     async def restore(self, interaction: Interaction) -> None:
         """Put the value back in the interaction's data, wherever an option holds a label."""
@@ -83,6 +84,7 @@ def _typist(interaction: Interaction) -> tuple[int, int | None]:
     return interaction.user.id, interaction.channel_id
 
 
-def _options(data: Any) -> Iterator[dict[str, Any]]:
-    for option in data.get("options", ()):
-        yield from [option] if "value" in option else _options(option)
+def _options(data: Any) -> Sequence[dict[str, Any]]:
+    """Those of the command, or of its subcommand."""
+    options: Sequence[dict[str, Any]] = data.get("options", ())
+    return _options(options[0]) if options and "value" not in options[0] else options

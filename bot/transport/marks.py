@@ -4,9 +4,9 @@ import asyncio
 from contextlib import suppress
 
 import discord
-from cachetools import TTLCache
 from discord import Interaction
 
+from bot.recent import Recent
 from bot.service.reply import UNDONE, Retraction
 from bot.store import replies
 from bot.store.database import Database
@@ -26,22 +26,27 @@ class Marks:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._unsaved: dict[int, Posted] = {}
-        self._found: TTLCache[int, Posted | None] = TTLCache(maxsize=5000, ttl=600)
+        self._found: Recent[int, Posted | None] = Recent(5000, 600)
         self._timer: asyncio.TimerHandle | None = None
         self._saves = Allowance(_SAVES_AT_ONCE, _SAVES_PER_SECOND)
         self._turn = asyncio.Lock()
         self._late: asyncio.Task[None] | None = None
 
-    async def remember(self, interaction: Interaction, message: int) -> None:
+    def remember(self, interaction: Interaction, message: int) -> None:
+        """Note the reply to an action. `save_soon` stores it."""
         if interaction.guild_id and interaction.channel_id:
-            await self.keep(interaction.id, Posted(interaction.guild_id, interaction.channel_id, message))
+            self._unsaved[interaction.id] = Posted(interaction.guild_id, interaction.channel_id, message)
 
     async def keep(self, key: int, posted: Posted) -> None:
-        if self._found.get(key) == posted:
+        """Note and store where a card is."""
+        if self._found.get(key) != posted:
+            self._unsaved[key] = posted
+            self._found.put(key, posted)
+            await self.save_soon()
+
+    async def save_soon(self) -> None:
+        if not self._unsaved:
             return
-        self._unsaved[key] = posted
-        if key < 0:
-            self._found[key] = posted
         if self._saves.take():
             await self.save()
         elif self._timer is None:
@@ -49,14 +54,17 @@ class Marks:
 
     async def find(self, guild: int, key: int) -> Posted | None:
         """Where a card is."""
-        if key not in self._found:
-            with suppress(Outage):
-                async with self._database.read() as tx:
-                    self._found.setdefault(key, self._unsaved.get(key) or await replies.get(tx, guild, key))
+        if (known := self._found.get(key, False)) is not False:
+            return known
+        with suppress(Outage):
+            async with self._database.read() as tx:
+                stored = self._unsaved.get(key) or await replies.get(tx, guild, key)
+            if self._found.get(key, False) is False:
+                self._found.put(key, stored)
         return self._found.get(key)
 
     def forget(self, key: int) -> None:
-        self._found[key] = None
+        self._found.put(key, None)
 
     def _save_late(self) -> None:
         self._late = asyncio.create_task(self.save())

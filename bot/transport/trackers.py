@@ -90,15 +90,20 @@ class Trackers(commands.Cog):
                 await interaction.client.get_partial_messageable(channel).send(
                     **contents(message), files=files_of(message)
                 )
-        noting = [self._marks.remember(interaction, posted)] if posted else []
-        noting.insert(0, self.cards.answered(interaction, reply, posted))
         automatic = [tracked for tracked in reply.trackers if await autoplay.may_be_due(self._rules, tracked)]
-        await asyncio.gather(
-            *noting, *(self._refresh(interaction, one) for one in reply.trackers if one not in automatic)
-        )
+        due = [one for one in reply.trackers if one not in automatic and not self._joins_repeat(one)]
+        noting = self._note(interaction, reply, posted)
+        await (asyncio.gather(noting, *(self._refresh(interaction, one) for one in due)) if due else noting)
         for tracked in automatic:
             await self._play_on(tracked, None if access.may_post(interaction, Message()) else interaction.followup)
             await self._refresh(interaction, tracked)
+
+    async def _note(self, interaction: Interaction, reply: Reply, posted: int | None) -> None:
+        if posted:
+            self._marks.remember(interaction, posted)
+        await self.cards.answered(interaction, reply, posted)
+        if posted:
+            await self._marks.save_soon()
 
     async def _play_on(self, tracked: Tracked, followup: discord.Webhook | None = None) -> bool:
         if played := await self._chains.play_on(tracked, followup):
@@ -137,8 +142,7 @@ class Trackers(commands.Cog):
 
     async def _refresh(self, interaction: Interaction, tracked: Tracked) -> None:
         """Edit at once. Changes during an edit are gathered into one repeat, and only that waits."""
-        if tracked in self._dirty:
-            self._dirty[tracked] = True
+        if self._joins_repeat(tracked):
             return
         try:
             while True:
@@ -152,6 +156,12 @@ class Trackers(commands.Cog):
                 await asyncio.sleep(REPEAT_AFTER)
         finally:
             del self._dirty[tracked]
+
+    def _joins_repeat(self, tracked: Tracked) -> bool:
+        """Leave a change to the refresh that is under way, if there is one."""
+        if under_way := tracked in self._dirty:
+            self._dirty[tracked] = True
+        return under_way
 
     async def _try(self, interaction: Interaction, tracked: Tracked) -> None:
         permissions = interaction.app_permissions.value

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import sqlite3
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 from sqlalchemy import event, exc, func, select, text
@@ -266,3 +266,12 @@ def test_each_failure_is_known_for_what_it_is(error, trouble):
 def test_a_deadlock_is_a_conflict_to_retry():
     assert lost_race(wrapped(Exception(), sqlstate="40P01"))
     assert not lost_race(wrapped(Exception(), sqlstate="42703"))
+
+
+async def test_a_shared_commit_stores_a_time_as_any_other_write_does(database, fights):
+    moment, (_, (writer, row)) = datetime(2026, 3, 1, 12, tzinfo=timezone(timedelta(hours=2))), steps(fights[0])
+    await database.write_shared("shared", [Step(writer, row | {"at": moment})])
+    async with database.write(None) as tx:
+        await tx.execute(schema.journal.insert(), row | {"at": moment})
+        first, second = await tx.execute(text("SELECT at, undone, notable, summary FROM journal"))
+    assert first == second

@@ -1,6 +1,7 @@
 """What the map's effects do, and what follows from them."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from bot.game.context import Context
 from bot.game.effects import Mark, Move, Paint, Swing
@@ -10,6 +11,8 @@ from bot.game.maps.squares import Body, name_of, square_named
 from bot.game.maps.stored import SquareMap, unpack_area
 from bot.game.positions.board import Board, place_of
 from bot.game.positions.fog import glance_along, settle_fog
+
+_WHEREABOUTS = attrgetter("at", "hidden", "fogged")
 
 
 def move(ctx: Context, effect: Move) -> list[Line]:
@@ -53,10 +56,14 @@ def swing(ctx: Context, effect: Swing) -> list[Line]:
 def settle_map(ctx: Context) -> list[Line]:
     """After every change, and in its replay: nobody is left off the map or in a wall, and fog follows."""
     encounter, board = ctx.encounter, Board.of(ctx)
+    before = list(map(_WHEREABOUTS, encounter.combatants.values()))
     for one in encounter.combatants.values():
         if one.at and (one.id not in board.bodies if board else place_of(encounter, one) is None):
             one.at = None
-    return (_freed(board) if board else []) + settle_fog(ctx, board)
+    lines = (_freed(board) if board else []) + settle_fog(ctx, board)
+    now = map(_WHEREABOUTS, encounter.combatants.values())
+    ctx.touched.update(key for key, was, then in zip(encounter.combatants, before, now, strict=True) if was != then)
+    return lines
 
 
 def _freed(board: Board) -> list[Line]:

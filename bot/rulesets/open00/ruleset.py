@@ -10,7 +10,7 @@ from bot.game.conditions import bestow, lift
 from bot.game.context import Context
 from bot.game.encounter import Combatant
 from bot.game.facts import Health, Line, say
-from bot.game.plans import Request, Wants
+from bot.game.plans import NOTHING_WANTED, Request, Wants
 from bot.game.ruleset import Ruleset
 from bot.game.sheet import Condition, Expiry, Sheet
 from bot.rulesets.open00 import engagement, injuring, movement, parry, wounds
@@ -99,7 +99,7 @@ class Open00(Ruleset):
 
     def wants(self, action: str, request: Request) -> Wants:
         if action not in _TABLE_ACTIONS:
-            return Wants()
+            return NOTHING_WANTED
         return Wants(tables=(attack_table_name(request.weapon), *critical_table_names(request.weapon)))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 from bot.rulesets.raiders3d6.vocabulary import PROPERTIES, Property
@@ -27,11 +28,12 @@ def cause(kind: Property, faces: Sequence[int]) -> str:
     return ("one six", "two sixes", "three sixes")[sixes - 1]
 
 
-def remark(faces: Sequence[int]) -> str | None:
+@cache
+def remark(faces: tuple[int, ...]) -> str | None:
     """The kinds of weapon for which a plain 3d6 would be critical."""
     kinds = [kind.name for kind in KINDS if is_critical(kind, faces)]
     if not kinds:
         return None
     named = f"{', '.join(kinds[:-1])} or {kinds[-1]}" if kinds[1:] else kinds[0]
-    kill = ". Three sixes also set off instant kill" if tuple(faces) == THREE_SIXES else ""
+    kill = ". Three sixes also set off instant kill" if faces == THREE_SIXES else ""
     return f"Critical for a weapon that is {named}{kill}"

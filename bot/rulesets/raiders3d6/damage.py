@@ -11,12 +11,13 @@ from bot.game.encounter import Combatant, Encounter
 from bot.game.facts import Line, Secret, Verdict
 from bot.game.modifiers import Modifier, Stack
 from bot.rulesets.raiders3d6.creatures import borne, immunities, nature
+from bot.values import value
 
 Step = tuple[str, int]
 """One step of the working: what was done, and the total after it."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Guard:
     """How a target meets damage of certain types: every weakness that matches, then its smallest resistance."""
 

@@ -133,7 +133,7 @@ class Raiders(Ruleset):
         return troopers_for(wielded(request.actor, request.weapon).items)
 
     def remark_on_roll(self, sides: int, faces: Sequence[int]) -> str | None:
-        return criticals.remark(faces) if sides == 6 and len(faces) == 3 else None
+        return criticals.remark(tuple(faces)) if sides == 6 and len(faces) == 3 else None
 
     def remark_on_wealth(self, sheet: Sheet, gold: int) -> str | None:
         expected = GOLD_PER_HEIGHT * sheet.stat("height")

@@ -8,7 +8,7 @@ from bot.game.effects import Join
 from bot.game.encounter import Combatant
 from bot.game.facts import Line, say
 from bot.game.names import fold
-from bot.game.plans import Wants
+from bot.game.plans import NOTHING_WANTED, Wants
 from bot.game.positions.shoves import put_near
 from bot.game.sheet import Sheet
 from bot.rulesets.raiders3d6.budget import payer
@@ -27,7 +27,8 @@ def count_summons(items: Iterable[Item]) -> int:
 
 def troopers_for(items: Iterable[Item]) -> Wants:
     """The bestiary creatures that these lines' phantoms would be modelled on."""
-    phantoms = (item for item in items if item.rule.effect == "summon_phantom")
+    if not (phantoms := [item for item in items if item.rule.effect == "summon_phantom"]):
+        return NOTHING_WANTED
     return Wants(creatures=tuple(dict.fromkeys(name for item in phantoms for name in _troopers(item))))
 
 

@@ -76,7 +76,7 @@ def health(sheet: Sheet, house_rules: Mapping[str, str]) -> Health:
 @lru_cache(maxsize=1024)
 def _health(maximum: int, taken: int, thresholds: str, *, knocked_out: bool) -> Health:
     """Every reply and every tracker asks for it several times."""
-    sheet = Sheet.model_construct(name="", stats={"hp": maximum}, lost={"hp": taken})
+    sheet = Sheet(name="", stats={"hp": maximum}, lost={"hp": taken})
     plain = pool_health(sheet, "hp")
     word = "knocked out" if plain.defeated and knocked_out else tier(sheet, {"wound-thresholds": thresholds}).word
     if word == Tier.UNHARMED.word and taken:

@@ -90,9 +90,12 @@ def offers(scene: Scene, view: View, stamps: Collection[int]) -> list[Button]:
     found = [
         (combatant, act, offer)
         for combatant in combatants.values()
+        if combatant.offers
         for act, offer in combatant.offers.items()
         if offer.stamp in stamps and view.sees(combatant) and view.sees(combatants.get(offer.target or "", combatant))
     ]
+    if not found:
+        return []
     labels = Counter(offer.label for _, _, offer in found)
     return [
         Button(

@@ -23,7 +23,16 @@ from bot.service.scene_keeper import Place
 
 
 async def dealt(rules: RulesService, done: Committed, *extra: Button) -> Reply:
-    """The reply to an action. One that was taken on a card is written into it, and a new turn gets a new card."""
+    """The reply to an action. One that was taken on a card is written into it, and a new turn gets a new card.
+
+    The next command gets the action's copy of the fight, so nothing of `done` may be used afterwards.
+    """
+    reply = await _reply_to(rules, done, *extra)
+    rules.scenes.hand_back(done)
+    return reply
+
+
+async def _reply_to(rules: RulesService, done: Committed, *extra: Button) -> Reply:
     scene, report, moved = done.scene, done.report, turn_moved(done)
     if not (scene.saved.running and scene.ctx.timed and (report.on_card or moved)):
         reply = await reckoned(scene.encounter, present, done, *extra)

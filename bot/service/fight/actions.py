@@ -14,8 +14,8 @@ from bot.game.counters import COUNTED_RESTS
 from bot.game.encounter import Combatant
 from bot.game.facts import Attack, Chances, Fact, Line, each, say
 from bot.game.names import fold, pick, tidy
-from bot.game.plans import Order, Request, Wants
-from bot.game.playing import accepted, perform, wants_of, weapon_for
+from bot.game.plans import NOTHING_WANTED, Order, Request, Wants
+from bot.game.playing import accepted, perform, share_out, wants_of, weapon_for
 from bot.game.ruleset import VERBS, Ruleset
 from bot.game.sheet import MAX_LINE
 from bot.game.terms import read_number, read_terms
@@ -34,6 +34,7 @@ from bot.service.rules_service import RulesService
 from bot.service.scene import Report, Scene
 from bot.service.scene_keeper import Place
 from bot.service.secrets import Visibility
+from bot.service.shares import give_way
 from bot.service.whereabouts import locate
 from bot.store import bestiary, roll_tables
 
@@ -170,7 +171,9 @@ async def odds(rules: RulesService, caller: Caller, command: Command) -> Reply:
 
 async def fetch(rules: RulesService, scene: Scene, wanted: Iterable[Wants]) -> None:
     """Load the tables and creatures that the rules are about to ask for."""
-    ctx, wants = scene.ctx, set(wanted)
+    ctx, wants = scene.ctx, {one for one in wanted if one is not NOTHING_WANTED}
+    if not wants:
+        return
     if tables := list({name for one in wants for name in one.tables if fold(name) not in ctx.tables}):
         async with rules.database.read() as tx:
             ctx.tables |= await roll_tables.named(tx, scene.campaign, tables)
@@ -181,8 +184,10 @@ async def fetch(rules: RulesService, scene: Scene, wanted: Iterable[Wants]) -> N
 
 async def _perform(rules: RulesService, scene: Scene, command: Command) -> Report:
     order = _order_of(scene, command)
-    await fetch(rules, scene, wants_of(scene.ctx, order))
-    done, action = await reckoned(scene.encounter, perform, scene.ctx, order), order.action
+    shares = share_out(scene.ctx, order)
+    await fetch(rules, scene, wants_of(scene.ctx, order, shares))
+    await give_way()
+    done, action = await reckoned(scene.encounter, perform, scene.ctx, order, shares), order.action
     at = [_TOWARDS.get(action, " on "), *each(done.targets)] if done.targets else []
     return Report(
         say(*each(done.actors), doing(action, done.actors), *at, _upshot(done.facts)),
@@ -203,8 +208,7 @@ def doing(action: str, actors: Sequence[Combatant]) -> str:
 
 def _upshot(facts: Sequence[Fact]) -> str:
     """What tells one attack from the next in a list of them. It holds only what the reply told everyone."""
-    outcomes = [outcome for fact in facts if isinstance(fact, Attack) for outcome in fact.outcomes]
-    outcomes = [outcome for outcome in outcomes if not outcome.target.hidden]
+    outcomes = [one for fact in facts if isinstance(fact, Attack) for one in fact.outcomes if not one.target.hidden]
     dealt = sum(outcome.damage or 0 for outcome in outcomes)
     return f": {dealt} damage" if dealt else f": {outcomes[0].verdict}" if len(outcomes) == 1 else ""
 
@@ -214,7 +218,7 @@ def _order_of(scene: Scene, command: Command) -> Order:
     ruleset = scene.ruleset
     action, command = _action_of(ruleset, command)
     actors = scene.actors(command.who)
-    if any(len(text or "") > MAX_LINE for text in (command.subject, command.situation, command.to, command.mode)):
+    if max(map(len, (command.subject, command.situation or "", command.to or "", command.mode))) > MAX_LINE:
         raise UserError(f"That is too long. Keep each option to {MAX_LINE:,} characters.")
     targets, at = _aim_of(scene, action, actors[0], command)
     return Order(

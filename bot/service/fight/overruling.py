@@ -84,6 +84,9 @@ def overrulable(command: Overrulable, rule: Rule) -> Rule:
     """The rule, with the command's override in force if its caller has the right."""
 
     async def judged(scene: Scene) -> Report:
+        if _may_overrule(scene.campaign, scene.saved, scene.caller, command):
+            scene.ctx.override = True
+            return await rule(scene)
         public, user = scene.public, scene.caller.user
         # Whoever plays a hidden or closed foe knows more than the channel, and so may their command and its objection.
         discreet = any(one.answers_to(user) and not public.reads(one) for one in scene.encounter.combatants.values())
@@ -130,15 +133,22 @@ def turn_of(saved: Saved | None) -> Turn:
     return (saved.id, saved.document["serial"]) if saved and saved.running else (0, 0)
 
 
+def _may_overrule(campaign: Campaign, saved: Saved | None, caller: Caller, command: Overrulable) -> bool:
+    if command.allowed is not None:
+        if command.allowed != turn_of(saved):
+            raise UserError("The turn has passed.")
+        return True
+    runs_it = saved is not None and caller.user == saved.runner
+    return runs_it or campaign.overrides == "anyone" or is_gm(campaign, caller)
+
+
 @contextmanager
 def _hearing(
     campaign: Campaign, saved: Saved | None, caller: Caller, command: Overrulable, *, discreet: bool
 ) -> Iterator[bool]:
     """Yield whether the override is in force. If it is wanted and not, an objection becomes a `Plea`."""
     runner, turn = saved.runner if saved else None, turn_of(saved)
-    if command.allowed not in (None, turn):
-        raise UserError("The turn has passed.")
-    may = bool(command.allowed) or campaign.overrides == "anyone" or caller.user == runner or is_gm(campaign, caller)
+    may = _may_overrule(campaign, saved, caller, command)
     try:
         yield command.override and may
     except Objection as objection:

@@ -23,6 +23,8 @@ def using_up(scene: Scene, report: Report, *, as_item: bool) -> Report:
 
     That is anything used `as_item`, and otherwise an item that heals, is cast, or that its game consumes.
     """
+    if not (as_item or any(actor.held for actor in report.actors)):
+        return report
     consumed = {(one.who, fold(one.weapon)) for one in scene.ctx.effects if isinstance(one, Disarm)}
     wielded = {one.who: one.value for one in scene.ctx.effects if isinstance(one, Set) and one.field == "last_weapon"}
     spent, lines = list[tuple[Combatant, Held]](), list[Line]()
