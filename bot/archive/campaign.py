@@ -91,7 +91,7 @@ def read_campaign(filename: str, data: bytes, channel: int, *, resume: bool) -> 
             "Ask whoever runs the bot to upgrade it."
         )
     try:
-        return _read(document, Reading(channel, resume))
+        return _read(document, channel, resume=resume)
     except UserError as fault:
         raise UserError(f"Nothing was imported from {filename}. {fault} Mend the file, or export it again.") from None
 
@@ -103,7 +103,7 @@ def _written(section: Section[Any], rows: Iterable[Columns], writing: Writing) -
         yield number | section.write(row, writing)
 
 
-def _read(document: Document, reading: Reading) -> Arrival:
+def _read(document: Document, channel: int, *, resume: bool) -> Arrival:
     lists = [_list_of(section, document) for section in SECTIONS]
     with at():
         check_shape(document, values=5_000, longest=1_000)
@@ -113,7 +113,8 @@ def _read(document: Document, reading: Reading) -> Arrival:
         settings.name = new_name(settings.name)
     with at("xp_thresholds"):
         settings.xp_thresholds = read_thresholds(settings.xp_thresholds)
-    reading.house_rules = settings.house_rules
+    # This loads the games, which takes a new worker longer than any of the refusals above.
+    reading = Reading(channel, resume, settings.house_rules)
     tables = {one.table: parcelled(_rows(one, entries, reading)) for one, entries in zip(SECTIONS, lists, strict=True)}
     with at("game"):
         reading.game(settings.game)

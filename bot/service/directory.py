@@ -95,7 +95,7 @@ class Directory:
         return server
 
     async def _read(self, guild: int) -> Server:
-        async with self._database.read() as tx:
+        async with self._database.read(admitted=True) as tx:
             found = await campaigns.of_server(tx, guild)
             return Server({campaign.id: campaign for campaign in found}, await campaigns.bound_channels(tx, guild))
 

@@ -12,6 +12,7 @@ from cachetools import TTLCache
 
 from bot.errors import UserError
 from bot.service.caller import Caller, Upload
+from bot.service.shares import in_thread, leave_seat, wait_no_more
 from bot.workers.pool import POOL
 
 P = ParamSpec("P")
@@ -32,7 +33,7 @@ ROOM = 32 * 1024 * 1024
 
 async def beside_the_loop(heavy: bool, work: Callable[[], T]) -> T:
     """For work on a scene's own objects, which no worker can do. In a thread it takes turns with other commands."""
-    return await asyncio.to_thread(work) if heavy else work()
+    return await in_thread(work) if heavy else work()
 
 
 class HeavyWork:
@@ -91,6 +92,9 @@ class HeavyWork:
         if self._pending.total() >= MOST_PENDING:
             raise UserError("Too much is being worked out just now. Try again in a few seconds.")
         self._pending += Counter([user])
+        # From here these limits keep the work in bounds, and it may be long.
+        leave_seat()
+        wait_no_more()
         try:
             async with self._turns.setdefault(user, asyncio.Lock()):
                 self._holders.add(task)

@@ -14,7 +14,7 @@ from bot.service.maps.easel import Easel
 from bot.service.rehearsal.underway import Underway
 from bot.service.reply import Reply
 from bot.service.scene_keeper import SceneKeeper
-from bot.service.shares import Shares
+from bot.service.shares import Shares, take_seat
 from bot.store.database import Database
 from bot.store.encounters import Saved
 
@@ -22,13 +22,14 @@ from bot.store.encounters import Saved
 class RulesService:
     def __init__(self, database: Database, die: Die, default_game: str) -> None:
         self.database = database
+        database.admit = take_seat
         self.die = die
         self.shares = Shares()
         self.workers = HeavyWork()
         self.simulations = Underway()
         self.easel = Easel(database)
         self.directory = Directory(database, default_game, self._running)
-        self.scenes = SceneKeeper(database, self.directory, die, self.shares)
+        self.scenes = SceneKeeper(database, self.directory, die)
 
     async def _running(self, guild: int, channel: int) -> Saved | None:
         return await self.scenes.running(guild, channel)

@@ -15,7 +15,7 @@ from bot.service.commons import with_commons
 from bot.service.directory import FRESH_SECONDS, Directory
 from bot.service.games import game_of
 from bot.service.scene import Committed, Report, Scene
-from bot.service.shares import Shares, give_way
+from bot.service.shares import give_way, leave_seat, take_seat, turn, wait_no_more
 from bot.service.sheet_links import camp_document
 from bot.store import characters, encounters
 from bot.store.characters import Character
@@ -25,8 +25,9 @@ from bot.store.outages import Outage, OutageLock
 from bot.values import value
 
 _ATTEMPTS = 20
-_SPARE_BYTES = 1_000_000
-"""Of the JSON of the copies that are kept for the next command. They take about ten times as much."""
+_COMBATANT_BYTES, _LARGE_BYTES = 1_000, 40_000
+# The JSON of the fights in memory, and of the copies kept for the next command. Objects take several times that.
+_RUNNING_BYTES, _SPARE_BYTES = 6_000_000, 1_000_000
 
 
 class NoEncounter(UserError):
@@ -46,17 +47,19 @@ class Place:
     camped: tuple[int, ...] = ()
     new: str | None = None
 
-    @property
-    def is_channel(self) -> bool:
-        return self.encounter is None and not self.camped and self.new is None
+    def is_running(self, running: Saved | None) -> bool:
+        """Whether this is whatever is `running` in the channel."""
+        if self.encounter is None:
+            return not self.camped and self.new is None
+        return running is not None and running.id == self.encounter
 
 
 class SceneKeeper:
     """Running fights stay in memory while they are played. The database's compare-and-swap has the last word."""
 
-    def __init__(self, database: Database, directory: Directory, die: Die, shares: Shares) -> None:
-        self._database, self._directory, self._die, self._shares = database, directory, die, shares
-        self._running: Recent[int, Saved | None] = Recent(500, FRESH_SECONDS)
+    def __init__(self, database: Database, directory: Directory, die: Die) -> None:
+        self._database, self._directory, self._die = database, directory, die
+        self._running: Recent[int, Saved | None] = Recent(_RUNNING_BYTES, FRESH_SECONDS)
         self._spares: Recent[int, tuple[Saved, Encounter]] = Recent(_SPARE_BYTES, FRESH_SECONDS)
         self._locks: WeakValueDictionary[int, OutageLock] = WeakValueDictionary()
 
@@ -72,11 +75,13 @@ class SceneKeeper:
 
     async def glance(self, caller: Caller) -> Scene:
         """The channel's fight to read, as memory has it."""
+        await take_seat()
         return await self._load(caller, Place(caller.channel), await self.running(caller.guild, caller.channel))
 
     async def look(self, caller: Caller, place: Place | None = None) -> Scene:
         """A scene to read, as the database has it now."""
         place = place or Place(caller.channel)
+        await take_seat()
         return await self._load(caller, place, await self._fetch(caller.guild, place))
 
     async def change(
@@ -84,6 +89,10 @@ class SceneKeeper:
     ) -> Committed:
         """Run `rule` on the scene and commit what it did, or change nothing. It may be run again after a conflict."""
         place = place or Place(caller.channel)
+        known = self._running.get(place.channel)
+        if not (known and known.size < _LARGE_BYTES and place.is_running(known)):
+            await take_seat()
+        wait_no_more()
         async with self._lock(place.channel):
             if caller.once and await self._database.claimed(caller.once):
                 raise Repeated
@@ -100,7 +109,7 @@ class SceneKeeper:
                     # A refusal is final only if it was made on the true state, and not on this command's own effect.
                     if await self._database.claimed(caller.claim):
                         raise Repeated from None
-                    stored = self._running.put(place.channel, await self._fetch(caller.guild, Place(place.channel)))
+                    stored = self._remember(place.channel, await self._fetch(caller.guild, Place(place.channel)))
                     if stored == remembered:
                         raise
             raise Conflict
@@ -111,7 +120,7 @@ class SceneKeeper:
         One that was written on by hand is built again instead, which checks what was written.
         """
         saved = done.scene.saved
-        if done.report.by_rules and saved.size and saved.running:
+        if done.report.by_rules and saved.parts and saved.running:
             self._spares.put(saved.id, (saved, done.scene.encounter), saved.size)
 
     async def set_tracker(self, saved: Saved, message: int | None) -> None:
@@ -130,7 +139,7 @@ class SceneKeeper:
     async def _attempt(
         self, caller: Caller, rule: Callable[[Scene], Awaitable[Report]], place: Place, running: Saved | None
     ) -> Committed:
-        is_running = place.is_channel or (running is not None and running.id == place.encounter)
+        is_running = place.is_running(running)
         saved = running if is_running else await self._fetch(caller.guild, place)
         spare = self._spares.pop(saved.id) if saved else None
         scene = await self._load(caller, place, saved, spare[1] if spare and spare[0] is saved else None)
@@ -147,8 +156,11 @@ class SceneKeeper:
                 if scene.campaign.commons.counters:
                     self._directory.forget(caller.guild)
         if is_running or scene.saved.running:
-            self._running.put(scene.saved.channel, scene.saved if scene.saved.running else None)
+            self._remember(scene.saved.channel, scene.saved if scene.saved.running else None)
         return done
+
+    def _remember(self, channel: int, saved: Saved | None) -> Saved | None:
+        return self._running.put(channel, saved, _COMBATANT_BYTES + (saved.size if saved else 0))
 
     def _lock(self, channel: int) -> OutageLock:
         return self._locks.get(channel) or self._locks.setdefault(channel, OutageLock())
@@ -156,21 +168,24 @@ class SceneKeeper:
     async def _recall(self, guild: int, channel: int) -> Saved | None:
         if (saved := self._running.get(channel, False)) is not False:
             return saved
-        return self._running.put(channel, await self._fetch(guild, Place(channel)))
+        return self._remember(channel, await self._fetch(guild, Place(channel)))
 
     async def _fetch(self, guild: int, place: Place) -> Saved | None:
         if place.camped or place.new:
             return None
-        async with self._database.read() as tx:
+        async with self._database.read(admitted=True) as tx:
             if place.encounter is None:
                 saved = await encounters.running_in(tx, guild, place.channel)
             else:
                 saved = await encounters.by_id(tx, guild, place.encounter)
-        await self._shares.turn()
+        await turn()
         # An older document gains its missing defaults here, so that they are not taken for the next command's doing.
         return saved and replace(saved, document=Encounter.model_validate(saved.document).model_dump(mode="json"))
 
     async def _load(self, caller: Caller, place: Place, saved: Saved | None, spare: Encounter | None = None) -> Scene:
+        # Only a large scene keeps its command's seat, so that few of them are in memory at once.
+        if (saved.size if saved else len(place.camped) * _COMBATANT_BYTES) < _LARGE_BYTES:
+            leave_seat()
         server = await self._directory.server(caller.guild)
         campaign = server.campaigns.get(saved.campaign) if saved else await self._directory.campaign(caller)
         if campaign is None or (saved is None and place.encounter):
@@ -189,7 +204,7 @@ class SceneKeeper:
                 saved, camped = replace(saved, document=camp_document(found)), [one for one, _ in found]
             else:
                 raise NoEncounter
-        await self._shares.turn()
+        await turn()
         encounter = spare or Encounter.model_validate(saved.document)
         game = game_of(campaign, encounter.game)
         await self._directory.packs.equip(campaign, game, encounter.combatants.values())

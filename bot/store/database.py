@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from typing import Any, TypeAlias
@@ -56,18 +56,29 @@ class Database:
         # SQLite has one writer at a time, and waiting here is far quicker than its own busy loop.
         self._turn: AbstractAsyncContextManager[None] = OutageLock() if self._sqlite else nullcontext()
         self._shared = SharedCommits(self._transaction)
+        self.admit: Callable[[], Awaitable[None]] | None = None
 
     async def open(self) -> None:
         """Bring the tables up to date."""
         await migrate(self._url)
+        if self._sqlite:
+            # The first connection to a new or restored file turns its log on. If two try at once, SQLite refuses one.
+            with suppress(Unavailable):
+                async with _connected(self._writers):
+                    pass
 
     async def close(self) -> None:
         await self._shared.finish()
         await self._writers.dispose()
         await self._readers.dispose()
 
-    def read(self) -> AbstractAsyncContextManager[Tx]:
-        return _connected(self._readers)
+    @asynccontextmanager
+    async def read(self, *, admitted: bool = False) -> AsyncIterator[Tx]:
+        """It waits for `admit` first. A read that others are waiting on, behind a lock, must say it is `admitted`."""
+        if self.admit and not admitted:
+            await self.admit()
+        async with _connected(self._readers) as tx:
+            yield tx
 
     @asynccontextmanager
     async def write(self, claim: str | None) -> AsyncIterator[Tx]:
@@ -86,7 +97,7 @@ class Database:
         sign_receipt()
 
     async def claimed(self, claim: str) -> bool:
-        async with self.read() as tx:
+        async with self.read(admitted=True) as tx:
             return await tx.scalar(_CLAIMED, {"claim": claim}) is not None
 
     @asynccontextmanager

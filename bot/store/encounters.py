@@ -42,7 +42,7 @@ class Saved:
     tracker: int | None = None
     parts: Parts = field(default_factory=dict, compare=False, repr=False)
     size: int = field(default=0, compare=False)
-    """The length of its JSON, if it has `parts`."""
+    """The length of its JSON."""
 
     @property
     def running(self) -> bool:
@@ -90,7 +90,7 @@ async def save(tx: Tx, old: Saved, document: Document) -> Saved:
         new, step = revision(old, Dump(document, text, {}))
         await step.take(tx)
         return new
-    new = replace(old, document=document, version=old.version + 1)
+    new = replace(old, document=document, version=old.version + 1, size=len(text))
     columns = {"guild_id": new.guild, "campaign_id": new.campaign, "channel_id": new.channel, "runner_id": new.runner}
     row = {**columns, **_changing(new, text), "created_at": datetime.now(UTC)}
     return replace(new, id=(await tx.execute(encounters.insert().returning(encounters.c.id), row)).scalar_one())
@@ -98,8 +98,8 @@ async def save(tx: Tx, old: Saved, document: Document) -> Saved:
 
 def revision(old: Saved, dump: Dump) -> tuple[Saved, Step]:
     """The next version of a stored encounter, and the step that saves it or raises `Conflict`."""
-    where, size = (old.id, old.guild, old.campaign, old.channel), len(dump.text) if dump.parts else 0
-    new = Saved(*where, old.runner, dump.document, old.version + 1, old.tracker, dump.parts, size)
+    where = old.id, old.guild, old.campaign, old.channel
+    new = Saved(*where, old.runner, dump.document, old.version + 1, old.tracker, dump.parts, len(dump.text))
     return new, Step(_swap, {**_changing(new, dump.text), "target": old.id, "expected": old.version})
 
 
@@ -150,6 +150,7 @@ def _saved(rows: Result[*tuple[Any, ...]]) -> list[Saved]:
             from_json(row.document),
             row.version,
             row.tracker_id,
+            size=len(row.document),
         )
         for row in rows
     ]

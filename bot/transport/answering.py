@@ -12,7 +12,7 @@ from bot.service.reply import Message, Reply
 from bot.service.shares import give_way
 from bot.store.outages import Outage
 from bot.store.receipts import Receipt
-from bot.transport.area import cog_of, rules_of
+from bot.transport.area import cog_of, payer_of, rules_of
 from bot.transport.delivery import Delivery
 from bot.transport.names import Names
 from bot.transport.trackers import Trackers
@@ -35,7 +35,7 @@ async def answer(interaction: Interaction, work: Awaitable[Reply], *, public: bo
     timer = asyncio.get_running_loop().call_later(DEFER_AFTER, delivery.defer)
     with Receipt() as receipt:
         try:
-            reply = await rules_of(interaction).shares.run(interaction.guild_id or interaction.user.id, work)
+            reply = await rules_of(interaction).shares.run(payer_of(interaction), work)
             if reply.cards:
                 reply = await cog_of(interaction, Trackers).cards.placed(interaction, reply)
             reply = await cog_of(interaction, Names).written_into(reply, interaction)

@@ -27,6 +27,9 @@ from bot.transport.labels import COMPLETERS, Choices, Completer, Labels
 
 log = logging.getLogger(__name__)
 
+# Suggestions cannot be deferred, so those that have waited this many seconds for their turn are left empty.
+_SUGGESTIONS_WAIT = 2.0
+
 T = TypeVar("T")
 C = TypeVar("C", bound=commands.Cog)
 Suggester: TypeAlias = Callable[[RulesService, Caller, Typing], Awaitable[Sequence[Option]]]
@@ -84,6 +87,11 @@ def caller_of(interaction: Interaction) -> Caller:
         manages_server=permissions.manage_guild or permissions.administrator,
         meanwhile=partial(_show_meanwhile, interaction),
     )
+
+
+def payer_of(interaction: Interaction) -> int:
+    """Whose share of the process an interaction takes."""
+    return interaction.guild_id or interaction.user.id
 
 
 async def _show_meanwhile(interaction: Interaction, message: Message) -> None:
@@ -155,8 +163,10 @@ def _completer(suggester: Suggester) -> Completer:
         command = interaction.command
         assert isinstance(command, app_commands.Command)
         assert isinstance(command.binding, Area)
+        rules = command.binding.rules
         try:
-            options = await suggester(command.binding.rules, caller_of(interaction), typing)
+            work = suggester(rules, caller_of(interaction), typing)
+            options = await rules.shares.run(payer_of(interaction), work, _SUGGESTIONS_WAIT)
         except UserError:
             return []
         except Exception:

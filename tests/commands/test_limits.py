@@ -1,6 +1,12 @@
 """The work of one command is bounded."""
 
+import asyncio
+
 from bot.game.encounter import MAX_COMBATANTS
+from bot.game.facts import say
+from bot.service.caller import Caller
+from bot.service.scene import Report
+from bot.service.shares import SEATS
 
 
 async def test_a_party_too_large_for_one_command_stays_usable_by_name(table):
@@ -29,3 +35,28 @@ async def test_a_crowded_fight_moves_on_and_back_and_its_odds_are_bounded(table)
     asked = {"who": "Orc 11", "target": "Orc 1-10", "odds": True}
     assert "too many for odds" in await gm("attack", bonus="1d2001", **asked)
     assert "Orc 10" in await gm("attack", bonus="1d4", **asked)
+
+
+async def test_a_burst_on_a_large_fight_loads_two_copies_at_a_time_and_all_are_answered(table):
+    await table.gm("encounter start")
+    await table.gm("init add", name="Orc", count=100, stats="hp=500")
+    rules, loaded, most = table.rules, set(), []
+
+    async def command(stamp):
+        async def hurt(scene):
+            scene.encounter.named("Orc 1").lose("hp", 1)
+            return Report(say("A blow"), [])
+
+        caller = Caller(table.gm.member.id, "gm", table.guild.id, table.channel.id, stamp)
+        if stamp % 2:
+            await rules.scenes.glance(caller)
+        await (rules.scenes.change(caller, hurt) if stamp % 3 else rules.scenes.look(caller))
+        loaded.add(stamp)
+        await asyncio.sleep(0.005)
+        most.append(len(loaded))
+        loaded.remove(stamp)
+
+    rules.scenes.forget()
+    await asyncio.gather(*(rules.shares.run(table.guild.id, command(stamp), patience=20) for stamp in range(12)))
+    assert max(most) <= SEATS
+    assert await table.gm.stat("Orc 1") == 492

@@ -29,7 +29,7 @@ def description(answer):
 @contextmanager
 def outage(table):
     @asynccontextmanager
-    async def refuse(*claim):
+    async def refuse(*_claim, **_options):
         raise UserError("The database is not answering.")
         yield
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -20,6 +21,7 @@ from bot.store.journal import Detail, Entry
 from bot.store.outages import BUSY, DOWN, FULL, Unavailable, Unsure, lost_race, trouble_of
 from bot.store.receipts import Receipt
 from bot.store.sharing import Step
+from bot.store.urls import file_of
 
 GUILD = 1
 
@@ -76,6 +78,15 @@ async def test_sqlite_commits_are_durable(sqlite_url):
         pragmas = [await tx.scalar(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous", "foreign_keys")]
     await database.close()
     assert pragmas == ["wal", 2, 1]
+
+
+async def test_a_new_file_has_its_log_on_before_any_two_commands_can_race_to_turn_it_on(sqlite_url):
+    database = Database(sqlite_url)
+    await database.open()
+    with closing(sqlite3.connect(file_of(sqlite_url))) as file:
+        (mode,) = file.execute("PRAGMA journal_mode").fetchone()
+    await database.close()
+    assert mode == "wal"
 
 
 async def test_a_claim_is_made_once_and_only_by_a_commit(database, fights):

@@ -1,6 +1,5 @@
 """The Act menu: what else a combatant can do now. An act asks for no more than one further step."""
 
-import asyncio
 from dataclasses import replace
 
 from bot.errors import UserError
@@ -18,11 +17,12 @@ from bot.service.fight.picks import NONE, Picks
 from bot.service.reply import MAX_OPTIONS, Button, Field, Form, Menu, Option, Reply, tell
 from bot.service.rules_service import RulesService
 from bot.service.scene import Scene
+from bot.service.shares import in_thread
 
 
 async def open_menu(rules: RulesService, caller: Caller, press: Press) -> Reply:
     picks = Picks.begun(caller, press)
-    return await asyncio.to_thread(_menu, await menu.scene_of(rules, caller, picks), picks)
+    return await in_thread(_menu, await menu.scene_of(rules, caller, picks), picks)
 
 
 async def choose(rules: RulesService, caller: Caller, press: Press) -> Reply:
@@ -30,7 +30,7 @@ async def choose(rules: RulesService, caller: Caller, press: Press) -> Reply:
     step, picks = menu.picked(press)
     scene = await menu.scene_of(rules, caller, picks)
     if not picks.act:
-        return replace(await asyncio.to_thread(_menu, scene, picks), replace=True)
+        return replace(await in_thread(_menu, scene, picks), replace=True)
     if step in ("target", "nobody"):
         picks = replace(picks, extra=press.values[0] if step == "target" else NONE)
     act = pick(picks.act, scene.ruleset.acts, "action")
@@ -38,7 +38,7 @@ async def choose(rules: RulesService, caller: Caller, press: Press) -> Reply:
         picks = replace(picks, extra=press.fields.get("target") or picks.extra)
         picks = replace(picks, weapon=press.fields.get("weapon") or picks.weapon)
     else:
-        picks, asking = await asyncio.to_thread(_ask, scene, act, picks)
+        picks, asking = await in_thread(_ask, scene, act, picks)
         if asking:
             return asking
     typed = press.fields.get("amount", "").strip()

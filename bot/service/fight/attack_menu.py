@@ -1,6 +1,5 @@
 """The Attack menu: every attack that can be made now in one list, and a form for whatever is not in it."""
 
-import asyncio
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -22,6 +21,7 @@ from bot.service.fight.picks import Picks
 from bot.service.reply import MAX_OPTIONS, Button, Control, Field, Form, Menu, Option, Reply, closing, tell
 from bot.service.rules_service import RulesService
 from bot.service.scene import Scene
+from bot.service.shares import in_thread
 
 _TARGETS, _WEAPONS = 12, 6
 _NEAREST, _SHARED = "nearest", "shared"
@@ -29,7 +29,7 @@ _NEAREST, _SHARED = "nearest", "shared"
 
 async def open_menu(rules: RulesService, caller: Caller, press: Press) -> Reply:
     picks = Picks.begun(caller, press)
-    return await asyncio.to_thread(_menu, await menu.scene_of(rules, caller, picks), picks)
+    return await in_thread(_menu, await menu.scene_of(rules, caller, picks), picks)
 
 
 async def aim(rules: RulesService, caller: Caller, press: Press) -> Reply:
@@ -37,13 +37,13 @@ async def aim(rules: RulesService, caller: Caller, press: Press) -> Reply:
     step, picks = menu.picked(press)
     scene = await menu.scene_of(rules, caller, picks)
     if step == "more":
-        return Reply(form=await asyncio.to_thread(_form, scene, picks))
+        return Reply(form=await in_thread(_form, scene, picks))
     if step == "form":
         return await _from_form(rules, scene, picks, press)
     if step == "situation":
         picks = replace(picks, extra=str(sum(1 << int(value) for value in press.values)))
     if step not in ("pick", "target"):
-        return replace(await asyncio.to_thread(_menu, scene, picks), replace=True)
+        return replace(await in_thread(_menu, scene, picks), replace=True)
     verb, targets = "attack", list(press.values)
     if step == "pick":
         verb, weapon, *targets = press.values[0].split(":")

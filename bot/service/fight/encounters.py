@@ -1,6 +1,5 @@
 """Starting, preparing, showing and ending encounters."""
 
-import asyncio
 import json
 from dataclasses import replace
 from typing import Any
@@ -28,6 +27,7 @@ from bot.service.reply import Button, Card, Control, File, Message, Page, Reply,
 from bot.service.rules_service import RulesService
 from bot.service.scene import Report, Scene
 from bot.service.scene_keeper import Place
+from bot.service.shares import in_thread
 from bot.service.whereabouts import draft_or_here, drafts, locate
 from bot.store import encounters
 from bot.store.encounters import Saved
@@ -167,7 +167,7 @@ async def abandon(rules: RulesService, guild: int, channel: int) -> None:
 async def export(rules: RulesService, caller: Caller) -> Reply:
     """The encounter as the caller may know it, as JSON."""
     # The largest fight takes too long for the event loop.
-    text = await asyncio.to_thread(_as_json, (await rules.scenes.look(caller)).view)
+    text = await in_thread(_as_json, (await rules.scenes.look(caller)).view)
     return tell("The encounter as you can see it.", files=[File("encounter.json", text)])
 
 

@@ -8,6 +8,7 @@ from bot.embeds.maps.picture import draw_map
 from bot.embeds.maps.sketch import Sketch
 from bot.game.maps.stored import SquareMap
 from bot.service.reply import File
+from bot.service.shares import in_thread
 from bot.store import backgrounds
 from bot.store.database import Database
 
@@ -28,7 +29,7 @@ class Easel:
             key = sketch.map.image if isinstance(sketch.map, SquareMap) else None
             background = await self._background(campaign, key) if key else None
             async with self._hands:
-                png = await asyncio.to_thread(draw_map, sketch, background)
+                png = await in_thread(draw_map, sketch, background)
             if len(png) <= _CACHED_BYTES // 4:
                 self._pictures[campaign, sketch] = png
         return File("map.png", png, sketch.alt_text)

@@ -1,11 +1,11 @@
 """Keeping the geometry of a very large fight off the event loop."""
 
-import asyncio
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
 from bot.game.encounter import Encounter
 from bot.game.maps.stored import SquareMap
+from bot.service.shares import in_thread
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -19,5 +19,5 @@ async def reckoned(encounter: Encounter, work: Callable[P, T], /, *args: P.args,
     if isinstance(stored, SquareMap):
         weight = stored.width * stored.height * len(encounter.combatants) + 10 * len(stored.layout)
         if weight > _VAST:
-            return await asyncio.to_thread(work, *args, **kwargs)
+            return await in_thread(work, *args, **kwargs)
     return work(*args, **kwargs)

@@ -94,8 +94,9 @@ async def chosen(rules: RulesService, caller: Caller, press: Press) -> Reply:
 
 
 async def suggest_wares(rules: RulesService, caller: Caller, typing: Typing) -> list[Option]:
+    campaign = await rules.directory.campaign(caller)
     async with rules.database.read() as tx:
-        wares = _wares(await items.of_campaign(tx, await rules.directory.campaign(caller)))
+        wares = _wares(await items.of_campaign(tx, campaign))
     return [Option(f"{one.value}: {ware_text(wares[one.value])}", one.value) for one in one_of(typing, wares)]
 
 
