@@ -17,7 +17,8 @@ def new_card(game: Ruleset, sheet: Sheet, recipient: int | None, *, blank: bool)
     lines = [f"{mention(recipient)} now plays {bold(sheet.name)}."] if recipient else []
     if blank:
         return card(None, [f"New character: {bold(sheet.name)}", *lines], tone=Tone.GOOD)
-    lines += [*sheet_lines(game, sheet), "`/init join` enters a fight."]
+    doubts = [f"⚠️ {escape(doubt)}."] if (doubt := game.doubt(sheet)) else []
+    lines += [*sheet_lines(game, sheet), *doubts, "`/init join` enters a fight."]
     return with_portrait(card(f"New character: {sheet.name}", lines, tone=Tone.GOOD, footer=game.book.title), sheet)
 
 

@@ -82,7 +82,7 @@ def _ways_to(ctx: Context, act: ActRule, actor: Combatant, targets: Sequence[Com
     aims += [(target,) for target in targets if "target" in options and target is not actor]
     for aim in aims:
         named = "weapon" in options and len(actor.arsenal) > 1
-        for weapon in actor.arsenal if named else [weapon_for(ctx.ruleset, actor, None, aim)]:
+        for weapon in actor.arsenal if named else [weapon_for(ctx.ruleset, actor, None, aim, act.name)]:
             request = Request(actor, weapon, named, aim)
             tries = (
                 [replace(request, amount=amount) for amount in _SAMPLE_AMOUNTS] if "amount" in act.needs else [request]

@@ -1,5 +1,6 @@
 """A campaign's own conditions and rules, and a game with them laid over it."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
@@ -17,6 +18,9 @@ MAX_HOMEBREW = 200
 MAX_TEXT = 1500
 CONDITION, RULE, SECRET_RULE = KINDS = "homebrew condition", "homebrew rule", "secret homebrew rule"
 """The kinds of entry under which `/rules` files them."""
+
+_DESCRIBES = re.compile(r"^\S+$|^(on|in|at|off|out|under|very|too)\b|(ed|ing|en|ous|ful|less|ble)\b")
+"""A name that reads well after "Orc is", as "on fire" does and "grave chill" does not."""
 
 
 class Brew(Record):
@@ -77,6 +81,7 @@ def _condition(game: Ruleset, brew: Brew) -> ConditionRule:
     return ConditionRule(
         name=brew.name,
         kind=CONDITION,
+        phrase="" if _DESCRIBES.search(brew.name) else f"affected by {brew.name}",
         text=brew.description,
         effect=brew.effect,
         applied="automatic" if brew.effect else "gm",

@@ -161,13 +161,17 @@ def wants_of(ctx: Context, order: Order, shares: Shares | None = None) -> list[W
     return [ctx.ruleset.wants(action, request) for request in (shares or share_out(ctx, order)).requests]
 
 
-def weapon_for(rules: SheetRules, actor: Combatant, typed: str | None, targets: Sequence[Combatant] = ()) -> Weapon:
-    """The weapon named. Else the one last used, the first, or bare hands: whichever first suits the targets' side."""
+def weapon_for(
+    rules: SheetRules, actor: Combatant, typed: str | None, targets: Sequence[Combatant] = (), action: str = "attack"
+) -> Weapon:
+    """The weapon named. Else whichever of the one last used, the rest and bare hands first suits the case."""
     if typed is not None:
         unarmed = rules.unarmed(actor)
         return actor.weapon(typed, {unarmed.name: unarmed})
     usual = _usual_weapons(rules, actor)
-    first, friendly = next(usual), all(target.side is actor.side for target in targets)
+    if action != "attack":
+        usual = (weapon for weapon in usual if rules.suits(actor, weapon, action))
+    first, friendly = next(usual, None) or rules.unarmed(actor), all(target.side is actor.side for target in targets)
     # A GM's creatures fight each other too, so their side says nothing.
     if not targets or (friendly and actor.side is not Side.PARTY):
         return first
@@ -228,7 +232,7 @@ def _armed(
     armed, refusals = [], []
     for actor in actors:
         try:
-            armed.append((actor, weapon_for(ctx.ruleset, actor, order.weapon, order.targets)))
+            armed.append((actor, weapon_for(ctx.ruleset, actor, order.weapon, order.targets, order.action)))
         except UserError as refusal:
             refusals.append(refusal)
             left_out.append(say(actor, " has no such weapon", label="Left out"))

@@ -18,6 +18,8 @@ def differences(rules: SheetRules, before: Sheet, after: Combatant) -> list[Line
     pairs = ((name, was.get(name, "none"), now.get(name, "none")) for name in was | now)
     changed = [f"{name} {old} → {new}" for name, old, new in pairs if old != new]
     lines = [say(after, f": {'; '.join(changed)}", label="Changed")] if changed else []
+    if (doubt := rules.doubt(after)) and doubt != rules.doubt(before):
+        lines.append(say(after, f": {doubt}", label="Note"))
     if rules.defeated(after) and not rules.defeated(before):
         lowered = (pool for pool in sorted(rules.stats.pools) if 0 < after.stat(pool) < before.stat(pool))
         for pool in (pool for pool in lowered if after.current(pool) <= 0 and after.taken(pool) == before.taken(pool)):

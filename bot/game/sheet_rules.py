@@ -14,6 +14,9 @@ from bot.game.rulebook import FLOOR, Rulebook
 from bot.game.sheet import MAX_LINE, MAX_TRAITS, Sheet, Weapon
 from bot.game.terms import read_terms
 
+_FEET = 20
+"""From here on, a round number for a speed looks like feet."""
+
 
 class SheetRules(Rulebook, ABC):
     """The part of a game that characters, bestiaries and files need. The defaults suit plain hit points."""
@@ -89,6 +92,17 @@ class SheetRules(Rulebook, ABC):
         if found.heals:
             return "heal"
         return "harm" if found.own or found.plain or found.save or found.inflicts else "other"
+
+    def suits(self, sheet: Sheet, weapon: Weapon, action: str) -> bool:
+        """Whether a weapon will do for an action when none is named."""
+        return True
+
+    def doubt(self, sheet: Sheet) -> str | None:
+        """What to tell whoever has written a sheet that probably does not mean what they meant."""
+        speed = sheet.stats.get("speed", 0)
+        if speed >= _FEET and speed % 5 == 0:
+            return f"A speed counts squares, so this is {speed} squares. For {speed} feet, write speed={speed // 5}"
+        return None
 
     def spells(self, sheet: Sheet) -> Sequence[Weapon]:
         """What on a sheet is worth suggesting to `/cast`."""

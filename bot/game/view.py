@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.game.encounter import Combatant, Encounter, Side
 from bot.game.facts import Health, Line, Secret
 from bot.game.modifiers import Roll, Stack
-from bot.game.names import candidates, fold, group_key, numbering, pick, plural_name, quoted, split_list
+from bot.game.names import candidates, fold, group_key, numbering, pick, plural_name, quoted, spanned, split_list
 from bot.game.ruleset import Ruleset
 from bot.game.sheet import Counted
 from bot.values import value
@@ -128,7 +128,11 @@ class View:
         if span := _RANGE.fullmatch(wanted):
             return self._find_range(item, span[1], *sorted((int(span[2]), int(span[3]))))
         # A crowd is never meant by part of its name: "p" should find Pike, and not strike the whole party.
-        return [pick(item, {combatant.name: combatant for combatant in self.order}, "combatant")]
+        everyone = {combatant.name: combatant for combatant in self.order}
+        alike = spanned(found := candidates(item, everyone))
+        if len(found) > len(alike) == 1:
+            raise UserError(f"{quoted(item)} could be any of {alike[0]}. Add the number, or write {alike[0]} for all.")
+        return [pick(item, everyone, "combatant")]
 
     def _find_range(self, item: str, stem: str, first: int, last: int) -> list[Combatant]:
         numbered: dict[str, list[Combatant]] = {}

@@ -90,7 +90,7 @@ def reaching(
                 steps.append(f"{text.replace(TARGET, '')} = {losses[health]}")
     if not steps:
         return losses, []
-    why = Secret(target, f" ({'; '.join(steps)})", " in the end")
+    why = Secret(target, f" ({'; '.join(steps)})")
     return losses, [say(target, f" takes {losses.total()}", why, label="Dealt")]
 
 

@@ -149,3 +149,21 @@ async def test_wolves_answer_to_wolfs(table):
     await gm("damage", target="Wolfs", amount="1")
     await gm("damage", target="wolves", amount="1")
     assert (await gm.stat("Wolf 2"), await gm.stat("Cub")) == (7, 7)
+
+
+async def test_a_speed_that_looks_like_feet_is_kept_and_questioned(table):
+    gm, advice = table.gm, "For 30 feet, write speed=6"
+    await gm("encounter start", game="fifth")
+    assert advice in await table.ann("character create", name="Tam", stats="hp=9 speed=30")
+    added = await gm("init add", name="Wolf", stats="hp=9 speed=30")
+    assert (advice in added.private, "feet" in added.public) == (True, False)
+    for speed, doubted in ((15, False), (20, True), (21, False)):
+        edited = await gm("init edit", name="Wolf", stats=f"speed={speed}")
+        assert ("feet" in edited.private, "feet" in edited.public) == (doubted, False)
+
+
+async def test_a_homebrew_condition_is_worded_to_suit_its_name(duel):
+    for name, said in {"grave chill": "affected by grave chill", "on fire": "on fire", "dazzled": "dazzled"}.items():
+        await duel.gm("homebrew condition", name=name, effect="attack -1")
+        assert f"Tam is {said}" in await duel.gm("condition add", target="Tam", condition=name)
+        assert f"Tam is no longer {said}" in await duel.gm("condition remove", target="Tam", condition=name)

@@ -37,6 +37,13 @@ def test_names_ranges_and_crowds(fight, typed, found):
     assert ", ".join(one.name for one in view_of(fight).find(typed)) == found
 
 
+def test_the_bare_name_of_a_numbered_crowd_says_how_to_name_them_all(fight):
+    with pytest.raises(UserError, match="Add the number, or write Goblin 1-11 for all"):
+        view_of(fight, gm=True).find("goblin")
+    with pytest.raises(UserError, match="could be Goblin 1, Goblin 2, Goblin 3, Goblin 5"):
+        view_of(fight).find("goblin")
+
+
 @pytest.mark.parametrize("typed", ["Goblin 4", "Goblin 4-4", "Goblin 20-30", "Troll 1-2", " , "])
 def test_whoever_is_absent_or_hidden_is_not_found(fight, typed):
     with pytest.raises(UserError):

@@ -74,6 +74,9 @@ class Raiders(Ruleset):
         hands = self.unarmed(sheet)
         return _bare_hands(hands.properties.replace("heavy", "mediocre")) if isinstance(weapon, Held) else hands
 
+    def suits(self, sheet: Sheet, weapon: Weapon, action: str) -> bool:
+        return action not in ("dash", "crash") or wielded(sheet, weapon).reach is not None
+
     def derived(self, sheet: Sheet) -> Mapping[str, int | str]:
         standing = stack(nature(sheet).modifiers(On.DEFENCE)).total
         values = {

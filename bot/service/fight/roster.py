@@ -89,6 +89,7 @@ async def add(rules: RulesService, caller: Caller, recruits: Recruits, prepared:
         where = f"the draft {encounter.name}" if encounter.status == "draft" else "the fight"
         joins = say(*each(added), f" {'join' if added[1:] else 'joins'} {where}{', hidden' if given.hidden else ''}")
         details = [*_described(scene.ruleset, added[0]), *_orders(added, given), *(say(note) for note in origin)]
+        details += [say(doubt, label="Note")] if (doubt := scene.ruleset.doubt(added[0])) else []
 
         async def save(tx: Tx) -> None:
             await bestiary.save(tx, scene.campaign, encounter.game, [sheet])

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.errors import Objection, UserError
+from bot.game.facts import Attack
 from bot.rulesets.raiders3d6 import RULESET
 from tests.rulesets.raiders3d6.duel import HIT, MISS, Duel, hp, text
 
@@ -58,6 +59,15 @@ def test_a_dash_ends_in_a_melee_attack():
     RULESET.arm(duel.ayla, "Bow", "range 5/10")
     with pytest.raises(Objection, match="melee"):
         duel.do("dash", duel.ayla, duel.orc, weapon="Bow")
+
+
+def test_a_dash_that_names_no_weapon_passes_over_the_bow_that_was_used_last():
+    duel = Duel("dash", begun=True)
+    melee = duel.ayla.arsenal[0].name
+    RULESET.arm(duel.ayla, "Bow", "range 5/10")
+    duel.ayla.last_weapon = "bow"
+    (attack,) = (fact for fact in duel.do("dash", duel.ayla, duel.orc, faces=HIT) if isinstance(fact, Attack))
+    assert attack.weapon == melee
 
 
 def test_crash_and_kick_go_by_size():
