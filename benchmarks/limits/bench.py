@@ -1,20 +1,25 @@
 """A bot on the loopback fake of Discord, a server that only rolls dice, and the judging of a case."""
 
 import asyncio
+import gc
 import os
 import re
 import signal
-import sqlite3
 import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sqlalchemy import NullPool, text
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
 from benchmarks.limits.watched import CAP, MARK
+from benchmarks.postgres import private_server
 from bot.store.batches import owned_tables
+from bot.store.urls import driver_url
 from tests.fake_discord import BotProcess, Exchange, FakeDiscord, Member
 
 MOST_WAIT = 0.25
@@ -46,7 +51,9 @@ class Result:
 class Bench:
     """`within`, `past` and `either` are cases. Anything else that an area does is preparation, and is not judged."""
 
-    def __init__(self, discord: FakeDiscord, bot: BotProcess, bystander: Member, database: Path, *, busy: bool) -> None:
+    def __init__(
+        self, discord: FakeDiscord, bot: BotProcess, bystander: Member, database: AsyncEngine, *, busy: bool
+    ) -> None:
         self.discord, self.results = discord, list[Result]()
         self._bot, self._bystander, self._database, self._busy = bot, bystander, database, busy
         self._at_rest = _megabytes(bot.pid, "VmRSS")
@@ -74,13 +81,13 @@ class Bench:
 
     async def past(self, label: str, member: Member, command: str, /, **options: Any) -> None:
         """A command past a limit: it must be refused quickly, and change nothing."""
-        before = await asyncio.to_thread(self._contents, member)
+        before = await self._contents(member)
         async with self.case(label) as result:
             if not is_refusal(exchange := await answered(member.send(command, **options))):
                 result.faults.append(f"it was not refused: {exchange.text[:200]}")
             if exchange.seconds > REFUSED_WITHIN and not self._busy:
                 result.faults.append(f"the answer took over {REFUSED_WITHIN:g} s")
-            if await asyncio.to_thread(self._contents, member) != before:
+            if await self._contents(member) != before:
                 result.faults.append("something was changed")
 
     async def either(self, label: str, member: Member, command: str, /, **options: Any) -> None:
@@ -93,6 +100,8 @@ class Bench:
         """Whatever the block does, the other server must not wait, the bot must not swell, and nothing may break."""
         result, logged, over = Result(label), len(self._bot.log), asyncio.Event()
         _reset_peak(self._bot.pid)
+        # A collection in this process takes up to 0.3 s, and would be counted as the other server's wait.
+        gc.disable()
         rolling, began = asyncio.create_task(self._keep_rolling(over)), time.perf_counter()
         try:
             yield result
@@ -100,6 +109,7 @@ class Bench:
         finally:
             over.set()
             result.wait, together = await rolling
+            gc.enable()
         log = self._bot.log[logged:]
         result.stretch = max(map(float, re.findall(rf"{MARK}([\d.]+)", log)), default=0)
         result.growth = _megabytes(self._bot.pid, "VmHWM") - self._at_rest
@@ -113,16 +123,13 @@ class Bench:
         self.results.append(result)
         print(result, flush=True)
 
-    async def sql(self, statement: str, *parameters: object) -> None:
-        """Change the database behind the bot's back, to stand for years of play."""
-
-        def execute() -> None:
-            with closing(sqlite3.connect(self._database, timeout=30)) as database:
-                with database:
-                    database.execute(statement, parameters)
-                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-        await asyncio.to_thread(execute)
+    async def sql(self, count: int, statement: str, **parameters: object) -> None:
+        """Stand in for years of play, behind the bot's back. The table `n` has the numbers `i` from 1 to `count`."""
+        counted = f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count}) "
+        async with self._database.connect() as database:
+            await database.execute(text(counted + statement), parameters)
+            is_file = database.dialect.name == "sqlite"
+            await database.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)" if is_file else "ANALYZE")
 
     async def _keep_rolling(self, over: asyncio.Event) -> tuple[float, float]:
         """The longest wait for a roll, and the most memory that the bot and its workers had between them."""
@@ -149,29 +156,27 @@ class Bench:
             await self._bot.kill()
             raise
 
-    def _contents(self, member: Member) -> list[object]:
+    async def _contents(self, member: Member) -> list[object]:
         """Enough about the rows of the member's campaigns to tell that any was added, deleted or rewritten."""
-        theirs = "campaign_id IN (SELECT id FROM campaigns WHERE guild_id = ?)"
-        with closing(sqlite3.connect(self._database)) as database:
-            return [
-                database.execute(
-                    f"SELECT count(*), max(id), sum({'version' if 'version' in table.c else 0}) "
-                    f"FROM {table.name} WHERE {theirs}",
-                    (member.channel.guild,),
-                ).fetchone()
-                for table in owned_tables()
-            ]
+        theirs = f"campaign_id IN (SELECT id FROM campaigns WHERE guild_id = {member.channel.guild})"
+        summed = {table.name: "version" if "version" in table.c else 0 for table in owned_tables()}
+        queries = [f"SELECT count(*), max(id), sum({one}) FROM {name} WHERE {theirs}" for name, one in summed.items()]
+        async with self._database.connect() as database:
+            return [(await database.exec_driver_sql(query)).one() for query in queries]
 
 
 @asynccontextmanager
-async def running_bench(*, busy: bool) -> AsyncIterator[Bench]:
-    with tempfile.TemporaryDirectory() as folder:
-        database = Path(folder, "limits.db")
+async def running_bench(*, busy: bool, postgres: Path | None) -> AsyncIterator[Bench]:
+    """It runs on SQLite, unless it is given the folder of PostgreSQL's programs."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        private_server(postgres) if postgres else nullcontext(f"sqlite:///{folder}/limits.db") as url,
+    ):
+        database = create_async_engine(driver_url(url), poolclass=NullPool, isolation_level="AUTOCOMMIT")
         async with FakeDiscord() as discord:
             # A GM, because they are never asked to slow down.
             bystander = discord.channel().member("bystander", manages_server=True)
-            program, url = ("-m", "benchmarks.limits.watched"), f"sqlite:///{database}"
-            async with BotProcess(discord, folder, program, DATABASE_URL=url) as bot:
+            async with BotProcess(discord, folder, ("-m", "benchmarks.limits.watched"), DATABASE_URL=url) as bot:
                 await bystander("roll", dice="3d6")
                 yield Bench(discord, bot, bystander, database, busy=busy)
 

@@ -1,4 +1,4 @@
-"""The real process against a failing SQLite database, and against being stopped."""
+"""The real process against a failing SQLite file, and against being stopped."""
 
 import asyncio
 import json
@@ -8,11 +8,15 @@ from contextlib import closing, contextmanager
 from copy import deepcopy
 
 import pytest
+from sqlalchemy import select
 
+from bot.store.schema import campaigns, journal
 from tests.fake_discord import Attachment, until
-from tests.faults.fight import changed_nothing, ids
+from tests.fake_discord.waiting import PATIENCE
+from tests.faults.fight import Fight, changed_nothing, ids
 
 pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.long]
+SHOWN = campaigns.c.hidden_at.is_(None)
 
 
 @contextmanager
@@ -38,7 +42,7 @@ async def test_everyone_waiting_on_a_locked_database_is_told_that_nothing_change
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux, to limit the files of a running process")
-async def test_a_database_that_cannot_grow_refuses_truthfully_and_recovers(bot, fight):
+async def test_a_database_that_cannot_grow_refuses_truthfully_and_recovers(bot, fight, database_file):
     before = await fight.land(3)
     resource = pytest.importorskip("resource")
     limits = resource.prlimit(bot.pid, resource.RLIMIT_FSIZE)
@@ -89,7 +93,7 @@ async def test_sigkill_in_mid_traffic_loses_nothing_answered_and_halves_nothing(
         assert not any("that counted" in message.text for message in fight.channel.messages)
 
 
-async def test_sigkill_halves_neither_a_cards_action_nor_an_import(discord, bot, new_fight, database_file):
+async def test_sigkill_halves_neither_a_cards_action_nor_an_import(discord, bot, new_fight, shared_url):
     fights = await asyncio.gather(*(new_fight() for _ in range(3)))
     cards = await asyncio.gather(*(fight.open_turn() for fight in fights))
     shown, importer = deepcopy(cards), discord.channel().member("gm", manages_server=True)
@@ -97,26 +101,28 @@ async def test_sigkill_halves_neither_a_cards_action_nor_an_import(discord, bot,
     document["journal"] *= 300
     file = Attachment("long.json", json.dumps(document).encode())
 
-    def stored(condition):
-        with closing(sqlite3.connect(database_file, timeout=30)) as database:
-            query = "SELECT count(*) FROM journal JOIN campaigns c ON c.id = campaign_id WHERE c.guild_id = ? AND "
-            return database.execute(query + condition, [importer.channel.guild]).fetchone()[0]
+    imported = Fight(importer.channel, importer, importer, shared_url)
+
+    async def stored(*conditions):
+        return len(await imported.read(select(journal.c.id).join(campaigns).where(*conditions), journal))
 
     await importer.send("campaign import", file=file)
-    await until(lambda: stored("true"))
+    async with asyncio.timeout(PATIENCE):
+        while not await stored():
+            assert bot.running
     taps = [await fight.player.press(card, "Attack Ogre") for fight, card in zip(fights, shown, strict=True)]
     await until(lambda: any(tap.acknowledged for tap in taps))
     await bot.kill()
-    assert stored("hidden_at IS NULL") in (0, len(document["journal"]))
+    assert await stored(SHOWN) in (0, len(document["journal"]))
     await bot.start()
 
     for fight, card, tap in zip(fights, shown, taps, strict=True):
         assert (tap.answer is not None) <= await fight.mana_spent() <= 1
         await (await fight.player.press(card, "Attack Ogre")).acknowledgement()
         assert await fight.mana_spent() == 1
-    if not stored("hidden_at IS NULL"):
+    if not await stored(SHOWN):
         assert "Imported" in (await importer("campaign import", file=file)).text
-    assert stored("hidden_at IS NULL") == len(document["journal"])
+    assert await stored(SHOWN) == len(document["journal"])
 
 
 async def test_sigterm_finishes_and_answers_the_commands_in_flight(bot, fight, database_file):

@@ -16,11 +16,10 @@ async def played(bench: Bench, lines: int) -> Member:
     await bench.prepare(gm, "init add", name="Orc", count=2, stats="hp=9999", weapon="Axe: 5 weapon")
     await bench.prepare(gm, "damage", target="Orc 2", amount="3d6")
     await bench.sql(
-        f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
-        f"INSERT INTO journal ({COLUMNS}, summary) SELECT {COLUMNS}, summary || i FROM n, "
-        "(SELECT * FROM journal WHERE guild_id = ? ORDER BY id DESC LIMIT 1)",
         lines,
-        gm.channel.guild,
+        f"INSERT INTO journal ({COLUMNS}, summary) SELECT {COLUMNS}, summary || i FROM n, "
+        "(SELECT * FROM journal WHERE guild_id = :guild ORDER BY id DESC LIMIT 1) AS latest",
+        guild=gm.channel.guild,
     )
     return gm
 

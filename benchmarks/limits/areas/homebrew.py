@@ -15,12 +15,11 @@ async def run(bench: Bench) -> None:
     for number in range(MAX_CONDITIONS):
         await bench.prepare(gm, "homebrew condition", name=f"hex {number}", effect=_HEAVY)
     await bench.sql(
-        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
-        "INSERT INTO homebrew (guild_id, campaign_id, name, key, kind, text, effect, gm_only) "
-        "SELECT guild_id, campaign_id, 'Rule ' || i, 'rule ' || i, 'rule', ?, '', 0 "
-        "FROM n, homebrew WHERE id = (SELECT max(id) FROM homebrew)",
         MAX_HOMEBREW - MAX_CONDITIONS - 1,
-        " ".join(f"w{number:04}" for number in range(MAX_TEXT // 6)),
+        "INSERT INTO homebrew (guild_id, campaign_id, name, key, kind, text, effect, gm_only) "
+        "SELECT guild_id, campaign_id, 'Rule ' || i, 'rule ' || i, 'rule', :text, '', false "
+        "FROM n, homebrew WHERE id = (SELECT max(id) FROM homebrew)",
+        text=" ".join(f"w{number:04}" for number in range(MAX_TEXT // 6)),
     )
     await bench.within("the last piece of homebrew", gm, "homebrew rule", name="Last", text="x" * MAX_TEXT)
     await bench.past("one more", gm, "homebrew rule", name="Extra", text="x")

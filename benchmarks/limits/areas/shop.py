@@ -5,8 +5,6 @@ from bot.game.treasure import MAX_AMOUNT, MAX_HOLDINGS
 from bot.limits import MAX_ITEMS, MAX_NOTE_LENGTH
 from bot.service.records.recaps import MOST_NOTES
 
-_COUNTED = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
-
 
 async def run(bench: Bench) -> None:
     gm = bench.gm()
@@ -14,15 +12,15 @@ async def run(bench: Bench) -> None:
     await bench.prepare(gm, "loot add", gold=MAX_AMOUNT, who="Ayla")
     newest = "FROM n, characters c WHERE c.id = (SELECT max(id) FROM characters)"
     await bench.sql(
-        f"{_COUNTED}INSERT INTO items (guild_id, campaign_id, name, key, properties, price) "
-        f"SELECT guild_id, campaign_id, 'Ware ' || i, 'ware ' || i, 'heavy PA vs PD, 5 weapon', 5 {newest}",
         MAX_ITEMS,
+        "INSERT INTO items (guild_id, campaign_id, name, key, properties, price) "
+        f"SELECT guild_id, campaign_id, 'Ware ' || i, 'ware ' || i, 'heavy PA vs PD, 5 weapon', 5 {newest}",
     )
     await bench.sql(
-        f"{_COUNTED}INSERT INTO balances "
+        MAX_HOLDINGS - 1,
+        "INSERT INTO balances "
         "(guild_id, campaign_id, character_id, holder, asset, name, key, amount, value) "
         f"SELECT guild_id, campaign_id, c.id, c.id, 'item', 'Ware ' || i, 'ware ' || i, 1, 5 {newest}",
-        MAX_HOLDINGS - 1,
     )
     await bench.within(f"/shop list of {MAX_ITEMS:,} wares", gm, "shop list")
     await bench.within("/shop buy among them", gm, "shop buy", item="Ware 77", quantity=1_000_000)
@@ -39,8 +37,8 @@ async def run(bench: Bench) -> None:
     await bench.prepare(gm, "session start")
     await bench.prepare(gm, "note add", text="word " * (MAX_NOTE_LENGTH // 5))
     await bench.sql(
-        f"{_COUNTED}INSERT INTO notes (guild_id, campaign_id, at, gm_only, text, folded) "
-        "SELECT guild_id, campaign_id, at, gm_only, text, folded FROM n, notes WHERE id = (SELECT max(id) FROM notes)",
         MOST_NOTES,
+        "INSERT INTO notes (guild_id, campaign_id, at, gm_only, text, folded) "
+        "SELECT guild_id, campaign_id, at, gm_only, text, folded FROM n, notes WHERE id = (SELECT max(id) FROM notes)",
     )
     await bench.within(f"a recap of {MOST_NOTES:,} long notes", gm, "session recap")
