@@ -118,7 +118,7 @@ def _resolve(blow: _Blow, matchup: Matchup, roll: Roll | None) -> tuple[Verdict,
 def _read_table(blow: _Blow, target: Combatant, result: int, how: str | Secret) -> tuple[Verdict, Harm]:
     ctx, request = blow.ctx, blow.request
     table, name = attack_table(ctx, request.weapon), quoted(attack_table_name(request.weapon))
-    column = Secret(target, f"column {armor_column(target)}", "the column of its armor")
+    column = Secret(target, f"column {armor_column(target)}", "its armor's column")
     cell = attack_cell(table, result, target)
     if cell is None:
         lack = "has no readable entry there" if table else "is not loaded"
@@ -127,7 +127,7 @@ def _read_table(blow: _Blow, target: Combatant, result: int, how: str | Secret) 
         # Somebody has to find the row in a book, so here it is no secret.
         place = say(f"read row {result} (", how, "), ", column, label="Result")
         return Verdict.HIT, Harm([place, say(f"{name} {lack}: ", *asked, label="Table")])
-    row = Secret(target, f"row {result}", "its row")
+    row = Secret(target, f"row {result}", "a secret row")
     harm = Harm([say(row, " (", how, "), ", column, f" of {name}: {cell}", label="Result")])
     if not cell.hits:
         return Verdict.MISS, harm
