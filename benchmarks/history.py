@@ -18,9 +18,10 @@ from pathlib import Path
 from sqlalchemy import Table, select
 
 from bot.dice import system_die
+from bot.game.book import READY_MADE
 from bot.service.caller import Caller, Upload
 from bot.service.fight import actions, encounters, history, joining, roster
-from bot.service.fight.roster import READY_MADE, Particulars, Recruits
+from bot.service.fight.roster import Particulars, Recruits
 from bot.service.records import archive, ledger, loot, notes, sessions, xp
 from bot.service.records.loot import Lot
 from bot.service.reply import Reply
@@ -33,7 +34,7 @@ SHORT, LONG = 50, 50_000
 LINES_A_NIGHT = 50
 ROUNDS = 41
 GUILD, CHANNEL, GM = 10**17, 10**17 + 1, 10**17 + 2
-STRIKE = actions.Order(verb="attack", target="Dummy", override=True)
+STRIKE = actions.Command(verb="attack", target="Dummy", override=True)
 
 Command = Callable[[RulesService, Caller], Awaitable[Reply]]
 # Those that only read come first, so that both campaigns still have the same latest night to recap.
@@ -41,7 +42,7 @@ COMMANDS: list[dict[str, Command]] = [
     {"recap": partial(sessions.recap, which=None, private=False)},
     {"loot list": partial(loot.listing, who=None), "loot ledger": ledger.listing},
     {"note search": partial(notes.search, query="ferryman")},
-    {"attack": partial(actions.take, order=STRIKE), "undo": partial(history.undo, action=None)},
+    {"attack": partial(actions.take, command=STRIKE), "undo": partial(history.undo, action=None)},
     {"xp award": partial(xp.award, amount=10, who=None, reason=None)},
 ]
 stamps = itertools.count(10**18)

@@ -164,8 +164,10 @@ def _carry_out(
 
 
 def _result(ctx: Context) -> Result | None:
-    defeated = ctx.ruleset.defeated
-    standing = {one.side for one in ctx.encounter.combatants.values() if not (one.away or defeated(one))}
+    standing: set[Side] = set()
+    for one in ctx.encounter.combatants.values():
+        if (side := one.side) not in standing and not (one.away or ctx.ruleset.defeated(one)):
+            standing.add(side)
     if Side.PARTY in standing:
         return None if Side.ENEMY in standing else "win"
     return "loss" if Side.ENEMY in standing else "draw"

@@ -13,7 +13,9 @@ KINDS = tuple(rule for rule in PROPERTIES.values() if rule.category == "critical
 
 
 def is_critical(kind: Property, faces: Sequence[int]) -> bool:
-    return sum(map(kind.counted.__contains__, faces)) >= kind.amount
+    first, second, third = faces
+    counted = kind.counted
+    return (first in counted) + (second in counted) + (third in counted) >= kind.amount
 
 
 def critical_chance(kind: Property) -> Fraction:

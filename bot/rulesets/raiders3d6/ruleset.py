@@ -100,7 +100,8 @@ class Raiders(Ruleset):
         return wounds.health(sheet, self.chosen)
 
     def defeated(self, sheet: Sheet) -> bool:
-        return "hp" in sheet.stats and sheet.stats["hp"] <= sheet.lost.get("hp", 0)
+        most = sheet.stats.get("hp")
+        return most is not None and most <= sheet.lost.get("hp", 0)
 
     def share(self, sheet: Sheet) -> float:
         most = sheet.stats.get("hp")
