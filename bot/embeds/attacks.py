@@ -27,12 +27,15 @@ class Told:
 
 def tell_attacks(view: View, attacks: Sequence[Attack]) -> Told | None:
     """One attack in full, or a horde's in brief. None if the audience can see none of the targets."""
-    seen = [(attack, [o for o in attack.outcomes if view.sees(o.target)]) for attack in attacks]
-    seen = [(attack, outcomes) for attack, outcomes in seen if outcomes or _stands_alone(view, attack)]
+    seen, tone = [], Tone.QUIET
+    for attack in attacks:
+        outcomes = [outcome for outcome in attack.outcomes if view.sees(outcome.target)]
+        if outcomes or _stands_alone(view, attack):
+            seen.append((attack, outcomes))
+        for outcome in outcomes:
+            tone = tone if tone is Tone.GREAT else _TONES.get(outcome.verdict, tone)
     if not seen:
         return None
-    tones = [_TONES.get(outcome.verdict) for _, outcomes in seen for outcome in outcomes]
-    tone = next((tone for tone in (Tone.GREAT, Tone.GOOD) if tone in tones), Tone.QUIET)
     title, lines = _horde(view, seen) if len(seen) > 1 else _single(view, *seen[0])
     return Told(title, lines, tone)
 
@@ -122,7 +125,8 @@ def _working(view: View, outcome: Outcome, attacker_known: bool) -> list[str]:
 
 
 def _effects(view: View, outcomes: Sequence[Outcome]) -> list[str]:
-    effects = [line for outcome in outcomes for line in outcome.effects]
+    if not (effects := [line for outcome in outcomes for line in outcome.effects]):
+        return []
     plain = dict.fromkeys(lines_text(view, (line for line in effects if not line.label)))
     labelled = dict.fromkeys(lines_text(view, (line for line in effects if line.label)))
     return [*([f"**Effects** {'; '.join(plain)}"] if plain else []), *labelled]

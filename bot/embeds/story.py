@@ -40,7 +40,7 @@ def story(
     lines = []
     for fact in _approaches_first(facts) if attacks[1:] else facts:
         if isinstance(fact, Line):
-            lines += lines_text(view, [fact])
+            lines += filter(None, [line_text(view, fact)])
         elif fact is next(iter(attacks or checks), None):
             lines += told.lines
         elif attacks and fact in checks:
@@ -79,7 +79,8 @@ def _approaches_first(facts: Sequence[Fact]) -> list[Fact]:
 
 def _without_echoes(view: View, facts: Sequence[Fact], hurt: Sequence[Combatant]) -> Sequence[Fact]:
     """The facts, less any `Orc is dead` that the closing line on its health is about to say again."""
-    afflicted = (one for one in hurt if one.conditions and view.sees(one))
+    if not (afflicted := [one for one in hurt if one.conditions and view.sees(one)]):
+        return facts
     echoes = {f"{one.name} is {word}" for one in afflicted if one.has(word := view.health(one).word)}
     if not echoes:
         return facts

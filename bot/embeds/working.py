@@ -1,9 +1,11 @@
 """Rolls, modifiers and lines of fact as markdown."""
 
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
+from operator import attrgetter
 
 from bot.embeds.counters import counters_text
-from bot.embeds.text import bold, escape, signed
+from bot.embeds.text import bold, escape
 from bot.game.encounter import Combatant
 from bot.game.facts import Line
 from bot.game.modifiers import Defence, Modifier, Roll, Stack
@@ -11,15 +13,18 @@ from bot.game.names import listed, spanned
 from bot.game.sheet import Condition
 from bot.game.view import View
 
+_SECRET = attrgetter("secret")
 _PLURALS = {"is": "are", "has": "have"}
 
 
 def modifiers_text(modifiers: Iterable[Modifier]) -> str:
-    return " ".join(f"{signed(modifier.amount)} {modifier.source}" for modifier in modifiers)
+    return " ".join([f"{modifier.amount:+} {modifier.source}" for modifier in modifiers])
 
 
 def stack_text(stack: Stack) -> str:
     """`+2 height +3 PA`, then whatever did not stack."""
+    if not (stack.applied or stack.suppressed):
+        return ""
     lost = f" (did not stack: {modifiers_text(stack.suppressed)})" if stack.suppressed else ""
     return escape((modifiers_text(stack.applied) + lost).strip())
 
@@ -39,7 +44,7 @@ def defence_text(view: View, defender: Combatant, defence: Defence) -> str:
     if view.reads(defender):
         working = stack_text(defence.stack)
         return f"{escape(defence.name)} {defence.total}" + (f" ({defence.base} {working})" if working else "")
-    applied, suppressed = ([m for m in ms if not m.secret] for ms in (defence.stack.applied, defence.stack.suppressed))
+    applied, suppressed = filterfalse(_SECRET, defence.stack.applied), filterfalse(_SECRET, defence.stack.suppressed)
     working = stack_text(Stack(tuple(applied), tuple(suppressed)))
     return escape(defence.name) + (f" ({working})" if working else "")
 

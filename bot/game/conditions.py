@@ -1,6 +1,6 @@
 """Conditions as rules use them: giving and ending them, and the modifiers that they bring."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from enum import StrEnum
 
 from bot.game.applying import apply
@@ -18,12 +18,16 @@ SAVE_ENDS = "save ends"
 
 def modifiers_from(
     rules: Mapping[str, ConditionRule], bearer: Sheet, on: StrEnum, circumstances: Collection[str] = ()
-) -> Iterator[Modifier]:
+) -> list[Modifier]:
     """The modifiers that a creature's conditions give to `on`, which is one of its game's `modifier_targets`."""
-    for name in sorted(bearer.conditions.keys() & rules.keys()):
-        for rule in rules[name].modifiers:
-            if on in rule.on and all(circumstance in circumstances for circumstance in rule.when):
-                yield Modifier(name, rule.amount + rule.per_value * (bearer.conditions[name].value or 0), rule.kind)
+    if not (held := bearer.conditions):
+        return []
+    return [
+        Modifier(name, rule.amount + rule.per_value * (held[name].value or 0), rule.kind)
+        for name in sorted(held.keys() & rules.keys())
+        for rule in rules[name].modifiers
+        if on in rule.on and all(circumstance in circumstances for circumstance in rule.when)
+    ]
 
 
 def bestow(ctx: Context, bearer: Combatant, condition: Condition) -> list[Line]:

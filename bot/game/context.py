@@ -66,7 +66,8 @@ class Context:
     memo: dict[Hashable, Any] = field(default_factory=dict)
     applying: bool = False
     touched: set[str | None] = field(default_factory=set)
-    """The ids of all whom an effect, or what follows from one, may have changed. Nobody else is saved again."""
+    """The ids of all whom an effect, or what follows from one, may have changed. Nobody else is saved again.
+    It is kept only while `telling`."""
     gathered: list[Reason] | None = None
     commons: Counted = field(default_factory=Counted)
     shared: dict[Hashable, Any] | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias, TypeVar, cast
 
 from pydantic import Field, GetCoreSchemaHandler
@@ -18,6 +19,11 @@ MAX_COMBATANTS = 200
 MAX_INITIATIVE = 1000
 
 Preference: TypeAlias = Literal["nearest", "weakest", "last attacker", "random"]
+
+
+@lru_cache(maxsize=64)
+def _in_order(*ids: str) -> tuple[str, ...]:
+    return tuple(sorted(ids, key=int))
 
 
 class Side(StrEnum):
@@ -186,7 +192,7 @@ class Encounter(Slotted):
     @property
     def roster(self) -> list[Combatant]:
         """Everyone, in the order they joined."""
-        return [*map(self.combatants.__getitem__, sorted(self.combatants, key=int))]
+        return [*map(self.combatants.__getitem__, _in_order(*self.combatants))]
 
     @property
     def up(self) -> list[Combatant]:

@@ -101,6 +101,8 @@ def borne(game: Influenced, bearer: Sheet) -> list[tuple[str, Influence]]:
 
 def flat(game: Influenced, bearer: Sheet, on: Literal["defence", "speed"]) -> list[Modifier]:
     """What conditions add to each of a creature's defences, or to its speed. A plus helps the bearer."""
+    if not bearer.conditions:
+        return []
     return [Modifier(name, one.amounts[on].constant or 0) for name, one in borne(game, bearer) if on in one.amounts]
 
 

@@ -68,11 +68,12 @@ def _message(done: Committed, view: View, facts: Sequence[Fact], extra: Sequence
     if turn_moved(done):
         turn = drawing.live(scene, view, Log(recent=stamps), story(view, facts, hurt, most=LONGEST_STORY))
         return replace(turn, controls=[*turn.controls, *closing])
-    actors = [actor for actor in report.actors if view.sees(actor)]
+    actors = list(filter(view.sees, report.actors))
     told = story(view, facts, hurt, scene.actions_left(actors[0]) if len(actors) == 1 else None)
     if told is None:
         return None
-    down = scene.saved.running and any(view.sees(one) and scene.ctx.defeated(one) for one in hurt) and beaten(view)
+    fell = any(map(view.sees, filter(scene.ruleset.defeated, hurt)))
+    down = fell and scene.saved.running and beaten(view)
     onward = [buttons.end_button(scene)] if down else []
     onward += _carry_on(scene, view, actors, facts)
     controls = [*buttons.offers(scene, view, stamps), *onward, *buttons.reveals(scene, view, actors), *closing]
@@ -80,8 +81,8 @@ def _message(done: Committed, view: View, facts: Sequence[Fact], extra: Sequence
 
 
 def _carry_on(scene: Scene, view: View, actors: Sequence[Combatant], facts: Sequence[Fact]) -> list[Button]:
-    is_up = any(actor.id in scene.encounter.turn for actor in actors)
-    attacked = any(isinstance(fact, Attack) for fact in facts)
-    if not actors or not (is_up or (attacked and not scene.encounter.turn)):
+    turn, attacked = scene.encounter.turn, Attack in map(type, facts)
+    is_up = any(actor.id in turn for actor in actors)
+    if not actors or not (is_up or (attacked and not turn)):
         return []
     return buttons.menus(scene, view, actors, again=attacked) + ([buttons.next_button(scene)] if is_up else [])

@@ -108,10 +108,9 @@ class Scene:
         return self.gm or combatant.answers_to(self.caller.user)
 
     def find(self, names: str) -> list[Combatant]:
-        view = self.view
-        if (named := self.encounter.named(names)) and view.sees(named):
-            return self._noted([named])
-        return self._noted(view.find(", ".join(distinct_names(names))))
+        if (named := self.encounter.named(names)) and not named.hidden:
+            return [named]
+        return self._noted(self.view.find(", ".join(distinct_names(names))))
 
     def usual(self) -> list[Combatant]:
         """Who the caller means when they name nobody: for a GM whoever is up, else their own combatant."""

@@ -14,6 +14,7 @@ from bot.game.playing import plan
 from bot.game.positions.board import Board
 from bot.game.sheet import Weapon
 
+_OPPOSITE = {Side.PARTY: Side.ENEMY, Side.ENEMY: Side.PARTY}
 _QUARTERS = 4
 _WORTH_OF_A_BARE_HIT = 0.1
 """What a hit is worth when no damage can be forecast for it, as with a table that is not loaded."""
@@ -34,10 +35,9 @@ class Knowledge:
 
     def foes(self, ctx: Context, actor: Combatant) -> list[Combatant]:
         """The standing enemies that an actor's side can see. In fog, one of that side needs a clear line to them."""
-        if actor.side is Side.NEUTRAL:
+        if (wanted := _OPPOSITE.get(actor.side)) is None:
             return []
-        wanted, defeated = Side.ENEMY if actor.side is Side.PARTY else Side.PARTY, ctx.ruleset.defeated
-        everyone = ctx.encounter.combatants.values()
+        everyone, defeated = ctx.encounter.combatants.values(), ctx.ruleset.defeated
         found = [one for one in everyone if one.side is wanted and not (one.hidden or one.away or defeated(one))]
         if actor.at and isinstance(stored := ctx.encounter.map, SquareMap) and stored.fog:
             board = Board.on(ctx, stored)

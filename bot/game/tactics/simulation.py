@@ -24,6 +24,7 @@ from bot.game.tables import RollTable
 from bot.game.tactics.checkpoint import Checkpoint
 from bot.game.tactics.policy import Tactician
 
+_BOTH_SIDES = {Side.PARTY, Side.ENEMY}
 MOST_ROUNDS = 50
 """A fight that has gone on for so many more rounds is a draw."""
 
@@ -168,9 +169,9 @@ def _result(ctx: Context) -> Result | None:
     for one in ctx.encounter.combatants.values():
         if (side := one.side) not in standing and not (one.away or ctx.ruleset.defeated(one)):
             standing.add(side)
-    if Side.PARTY in standing:
-        return None if Side.ENEMY in standing else "win"
-    return "loss" if Side.ENEMY in standing else "draw"
+            if standing >= _BOTH_SIDES:
+                return None
+    return "win" if Side.PARTY in standing else "loss" if Side.ENEMY in standing else "draw"
 
 
 def _in_plain_sight(encounter: Encounter) -> Encounter:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import attrgetter
 
 from bot.errors import UserError
 from bot.game.conditions import modifiers_from
@@ -27,6 +28,7 @@ UNPROFICIENT = Modifier("unproficient", -2)
 UNSEEN = Modifier("attacker blinded", CONDITIONS["invisible"].modifiers[0].amount, "concealment")
 IN_THE_DARK = Modifier("unseen in the dark", UNSEEN.amount, UNSEEN.kind)
 _EDGES = {edge: replace(ADVANTAGE, source=f"advantage ({edge})") for edge in ("flanking", "high ground")}
+_AMOUNT = attrgetter("amount")
 _ENGAGED = " cannot shoot or throw with an enemy adjacent."
 _MANNERS = {
     (ranged, adjacent): {When.RANGED if ranged else When.MELEE, *[When.ADJACENT] * adjacent}
@@ -98,14 +100,14 @@ def take_aim(ctx: Context, request: Request, arms: Profile, *, mapped: bool = Tr
     for formula in (request.bonus, request.damage_bonus):
         if formula:
             formula.check(ctx.ruleset.stats.values(request.actor))
-    typed, found = stance_at(arms, request.distance or 0), layout.stances
+    typed, found, situation = stance_at(arms, request.distance or 0), layout.stances, request.situation.found
     if not layout.blast and len(found) < len(layout.targets):
         _require_reach(ctx, request, arms, typed)
     stances = [found.get(target.id, typed) for target in layout.targets]
-    if "engaged" in request.situation and any(stance.ranged for stance in stances or [typed]):
+    if "engaged" in situation and any(stance.ranged for stance in stances or [typed]):
         ctx.objection(request.actor, _ENGAGED)
-    for target in () if arms.area or "fake defense" in request.situation else request.targets:
-        if "total cover" in request.situation or "total cover" in nature(target):
+    for target in () if arms.area or "fake defense" in situation else request.targets:
+        if "total cover" in situation or "total cover" in nature(target):
             ctx.objection(target, " has total cover, and cannot be attacked directly.")
     shared = _circumstances(request, layout.targets)
     line_up = _aim_at if ctx.telling else _recall_aim
@@ -172,7 +174,7 @@ def _recall_aim(
 
 
 def _aim_at(ctx: Context, request: Request, arms: Profile, target: Combatant, stance: Stance, shared: set[When]) -> Aim:
-    actor, situation, ranged = request.actor, request.situation, stance.ranged
+    actor, situation, ranged = request.actor, request.situation.found, stance.ranged
     circumstances = shared | _MANNERS[ranged, stance.distance <= 1]
     advantage = "advantage" in situation or applies(actor, "advantage", target) or (ranged and actor.has("down"))
     modifiers = [
@@ -230,7 +232,7 @@ def _harm(ctx: Context, request: Request, arms: Profile, target: Combatant, *, a
     if applies(target, "hunted", actor):
         modifiers += modifiers_from(CONDITIONS, target, On.DAMAGE_TAKEN, (When.HUNTER,))
     return Harm(
-        modifiers=tuple(modifier for modifier in modifiers if modifier.amount),
+        modifiers=tuple(filter(_AMOUNT, modifiers)),
         on_hit=arms.damage > 0,
         on_miss=arms.damage > 0 and ctx.house("miss-damage") == "half" and "idol" not in nature(target),
         backstab=advantage and "backstab" in powers,

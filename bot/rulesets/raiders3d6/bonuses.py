@@ -15,11 +15,13 @@ HIDING = "hiding"
 
 def stack(modifiers: Iterable[Modifier]) -> Stack:
     """Of bonuses that share a kind only the best counts. Penalties, and bonuses of no kind, all do."""
-    every = [modifier for modifier in modifiers if modifier.amount]
+    every, applied, suppressed = [], [], []
     best: dict[str, int] = {}
-    applied, suppressed = [], []
-    for modifier in every:
-        best[modifier.kind] = max(best.get(modifier.kind, 0), modifier.amount)
+    for modifier in modifiers:
+        if modifier.amount:
+            every.append(modifier)
+            if modifier.kind and modifier.amount > best.get(modifier.kind, 0):
+                best[modifier.kind] = modifier.amount
     for modifier in every:
         if not modifier.kind or modifier.amount < 0:
             applied.append(modifier)
@@ -52,12 +54,10 @@ def defence(
     extra: Iterable[Modifier] = (),
 ) -> Defence:
     """PD or MD as it stands against one opponent."""
-    concealed = {name for name in (When.CLOAKED, When.INVISIBLE) if _fools(defender, name, against)}
-    modifiers = [
-        *modifiers_from(CONDITIONS, defender, On.DEFENCE, circumstances | concealed),
-        *extra,
-        *nature(defender).modifiers(On.DEFENCE, secret=True),
-    ]
+    modifiers = [*extra, *nature(defender).modifiers(On.DEFENCE, secret=True)]
+    if defender.conditions:
+        concealed = {name for name in (When.CLOAKED, When.INVISIBLE) if _fools(defender, name, against)}
+        modifiers[:0] = modifiers_from(CONDITIONS, defender, On.DEFENCE, circumstances | concealed)
     return Defence(score.upper(), base_defence(defender, score), stack(modifiers))
 
 

@@ -16,6 +16,7 @@ from bot.rulesets.raiders3d6.language import Item, merge, read_line
 from bot.rulesets.raiders3d6.vocabulary import CONDITIONS, PROPERTIES, Moment, On, Property, RaidersCondition
 
 _PROPERTIES_OF = attrgetter("properties")
+_NONE = frozenset[str]()
 SIZES = tuple(name for name, rule in PROPERTIES.items() if rule.category == "size")
 
 
@@ -87,7 +88,9 @@ def _by_type(items: Iterable[Item], name: str) -> Counter[str]:
 
 def borne(sheet: Sheet) -> Sequence[RaidersCondition]:
     """The game's conditions that a creature is under, with those that its traits keep up."""
-    return _borne(*sheet.conditions, *nature(sheet).innate)
+    if sheet.traits:
+        return _borne(*sheet.conditions, *nature(sheet).innate)
+    return _borne(*sheet.conditions)
 
 
 @lru_cache(maxsize=2048)
@@ -103,8 +106,9 @@ def applies(bearer: Sheet, condition: str, other: Combatant) -> bool:
 
 def immunities(encounter: Encounter, creature: Combatant) -> frozenset[str]:
     """Its own unless it has lent them, and any that it has borrowed."""
-    own = frozenset[str]() if creature.has("immunities lent") else nature(creature).immunities
-    if loan := creature.conditions.get("immunities borrowed"):
+    held = creature.conditions
+    own = nature(creature).immunities if creature.traits and "immunities lent" not in held else _NONE
+    if loan := held.get("immunities borrowed"):
         return own.union(*(nature(lender).immunities for lender in encounter.among(loan.sources)))
     return own
 

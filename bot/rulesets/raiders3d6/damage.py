@@ -78,6 +78,8 @@ class Harm:
 
 def guard(encounter: Encounter, target: Combatant, types: Sequence[str]) -> Guard:
     immune_to, own = immunities(encounter, target), nature(target)
+    if types and not (own.items or target.conditions):
+        return Guard()
     felt = [kind for kind in types if kind not in immune_to]
     if not felt:
         return Guard(immune=True)

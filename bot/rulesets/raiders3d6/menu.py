@@ -18,12 +18,13 @@ def usable_acts(ctx: Context, actor: Combatant) -> list[str]:
     if forbidder(actor, "actions"):
         return ["revert", "fall"] if actor.has("stoneflesh") else ["fall"]
     own = nature(actor)
-    others = [other for other in ctx.encounter.roster if other is not actor and ctx.sees(other)]
+    others = [other for other in ctx.encounter.combatants.values() if other is not actor and ctx.sees(other)]
+    afflicted = [other for other in others if other.conditions]
     able, mobile = not forbidder(actor, "abilities"), not forbidder(actor, "movement")
     armed = not forbidder(actor, "attacks")
     items = [*own.traits, *(item for weapon in actor.arsenal for item in wielded(actor, weapon).items)]
     usable = {
-        "counterattack": armed and any(applies(other, "counterattack", actor) for other in others),
+        "counterattack": armed and any(applies(other, "counterattack", actor) for other in afflicted),
         "push": "push" in actor.offers and any(was_just_hit(ctx, actor, other) for other in others),
         "pick up": bool(things_in_reach(ctx, actor)),
         "escape": actor.has("grabbed"),
@@ -33,8 +34,8 @@ def usable_acts(ctx: Context, actor: Combatant) -> list[str]:
         **{ability: able and ability in own for ability in _ABILITIES},
         "fake attack": armed
         and any(item.rule.grants or item.rule.effect or item.rule.remind == "hit" for item in items),
-        "wake": any(other.has("asleep") for other in others),
-        "drag": any(applies(other, "grabbed", actor) for other in others),
+        "wake": any(other.has("asleep") for other in afflicted),
+        "drag": any(applies(other, "grabbed", actor) for other in afflicted),
         "share immunities": bool(own.immunities) and not actor.has("immunities lent"),
     }
     return [*(name for name, offered in usable.items() if offered), *_ALWAYS]

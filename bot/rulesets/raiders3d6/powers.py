@@ -53,9 +53,11 @@ def affect_target(use: Use, target: Combatant, verdict: Verdict) -> list[Line]:
             lines += inflict(ctx, use.user, target, item.rule.inflicts)
         elif item.rule.effect in _ON_TARGET and not (use.three_sixes and item.rule.name == "instant kill"):
             lines += _apply(use, target, item)
-    if verdict is not Verdict.MISS and ctx.encounter.map and on_squares(ctx, use.user, target):
+    if verdict is Verdict.MISS:
+        return lines
+    if ctx.encounter.map and on_squares(ctx, use.user, target):
         lines += _move_things(use, target)
-    if verdict is not Verdict.MISS and "idol" in target.traits:
+    if "idol" in target.traits:
         apply(ctx, Lose(target.id, "hp", target.stat("hp"), floor=True))
         lines.append(say(target, " is destroyed"))
     return lines

@@ -91,7 +91,7 @@ class Raiders(Ruleset):
 
     def purpose_of(self, weapon: Weapon) -> Purpose:
         arms = profile(weapon.line)
-        return "heal" if {"heal other", "repair other"} & arms.names else super().purpose_of(weapon)
+        return "heal" if "heal other" in arms.names or "repair other" in arms.names else super().purpose_of(weapon)
 
     def appraise(self, properties: str) -> Appraisal:
         return forge.appraise(properties)

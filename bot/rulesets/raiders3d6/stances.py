@@ -72,6 +72,8 @@ def stance_at(arms: Profile, distance: int) -> Stance:
 
 
 def at_peace(one: Combatant, other: Combatant) -> bool:
+    if not (one.conditions or other.conditions):
+        return False
     tokens = [(one.conditions.get("pacifism"), other), (other.conditions.get("pacifism"), one)]
     if any(token and partner.id in token.sources for token, partner in tokens):
         return True

@@ -80,8 +80,8 @@ def end_button(scene: Scene) -> Button:
 
 
 def reveals(scene: Scene, view: View, combatants: Sequence[Combatant]) -> list[Button]:
-    hidden = next((combatant for combatant in combatants if combatant.hidden), None)
-    return [Button("Reveal", "unhide", (scene.saved.id, hidden.id), "danger")] if hidden and view.audience.gm else []
+    hidden = view.audience.gm and next((combatant for combatant in combatants if combatant.hidden), None)
+    return [Button("Reveal", "unhide", (scene.saved.id, hidden.id), "danger")] if hidden else []
 
 
 def offers(scene: Scene, view: View, stamps: Collection[int]) -> list[Button]:
