@@ -37,7 +37,7 @@ def story(
     attacks = [fact for fact in facts if isinstance(fact, Attack)]
     checks = [fact for fact in facts if isinstance(fact, Check) and view.sees(fact.who)]
     told = (tell_attacks(view, attacks) if attacks else _tell_checks(view, checks)) or Told(None, [])
-    lines = []
+    lines: list[str] = []
     for fact in _approaches_first(facts) if attacks[1:] else facts:
         if isinstance(fact, Line):
             lines += filter(None, [line_text(view, fact)])
