@@ -1,9 +1,7 @@
 """The bot's life on Discord: connecting, serving, and leaving without dropping a command."""
 
 import asyncio
-import gc
 import logging
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +12,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from yarl import URL
 
-from bot import setup_advice
+from bot import setup_advice, tuning
 from bot.client import FirstStrike, create_bot
 from bot.errors import StartupError
 from bot.settings import Settings
@@ -37,6 +35,7 @@ _CLOSE_CODES = {
 
 async def serve(settings: Settings) -> None:
     """Serve Discord until cancelled, then let the commands in flight finish. Raises StartupError."""
+    tuning.share_one_heap()
     token = token_of(settings)
     point_at_discord(settings)
     database_url = settings.database_url.get_secret_value()
@@ -46,8 +45,8 @@ async def serve(settings: Settings) -> None:
         await _log_in(bot, token, own_gateway=bool(settings.discord_gateway_url))
         await reach(DiscordWebSocket.DEFAULT_GATEWAY)
         log.info("Logged in as %s. Invite it with %s", bot.user, invite_link(bot.application_id or 0))
-        _calm_the_collector()
-        _favour_the_database()
+        tuning.calm_the_collector()
+        tuning.favour_the_database()
         try:
             await bot.connect()
         except discord.ConnectionClosed as error:
@@ -95,21 +94,6 @@ def quickest_loop() -> asyncio.AbstractEventLoop:
     except ImportError:
         return asyncio.new_event_loop()
     return uvloop.new_event_loop()
-
-
-def _calm_the_collector() -> None:
-    """Under load, Python's defaults spend a quarter of the time, in long pauses, on looking for cycles in vain.
-
-    What start-up made lasts for ever, and nearly all that a command makes is freed as it ends.
-    """
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(50_000, 2, 5)
-
-
-def _favour_the_database() -> None:
-    """SQLite's thread needs the interpreter for every statement, and by default waits 5 ms each time it is busy."""
-    sys.setswitchinterval(0.001)
 
 
 def _misnamed() -> bool:
