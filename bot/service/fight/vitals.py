@@ -46,13 +46,16 @@ class Treatment(Overrulable):
 async def treat(rules: RulesService, caller: Caller, treatment: Treatment) -> Reply:
     async def rule(scene: Scene) -> Report:
         report = (_cure if treatment.way == "cure" else _change_health)(scene, scene.find(treatment.target), treatment)
-        return replace(report, facts=[*scene.ctx.overruled, *report.facts])
+        return replace(report, facts=[*scene.ctx.overruled, *report.facts], by_rules=True)
 
     try:
         place = await locate(rules, caller, treatment.target)
-        return present(await rules.scenes.change(caller, overrulable(treatment, rule), place))
+        done = await rules.scenes.change(caller, overrulable(treatment, rule), place)
     except Objection as objection:
         return await objected(rules, caller, objection, "treat", treatment)
+    reply = present(done)
+    rules.scenes.hand_back(done)
+    return reply
 
 
 async def treat_anyway(rules: RulesService, caller: Caller, press: Press) -> Reply:
