@@ -1,6 +1,7 @@
 """What each character of a campaign holds that the rules can use. Every attack asks, so it is kept in memory."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import TypeAlias
 
 from bot.game.encounter import Combatant
@@ -14,6 +15,8 @@ from bot.store.database import Database
 
 Pack: TypeAlias = Sequence[tuple[Item, int]]
 
+_CHARACTER = attrgetter("character")
+
 
 class Packs:
     def __init__(self, database: Database, seconds: float) -> None:
@@ -22,7 +25,7 @@ class Packs:
 
     async def equip(self, campaign: Campaign, game: SheetRules, combatants: Iterable[Combatant]) -> None:
         """Hand each character among the combatants its items."""
-        if not (characters := [one for one in combatants if one.character]):
+        if not (characters := list(filter(_CHARACTER, combatants))):
             return
         # If the server is forgotten during the read, what was read goes into a dictionary that nobody keeps.
         if (known := self._servers.get(campaign.guild)) is None:

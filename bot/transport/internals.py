@@ -9,7 +9,6 @@ from discord.webhook.async_ import async_context
 
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _MESSAGE = discord.InteractionResponseType.channel_message.value
-_WITH_RESPONSE = {"with_response": "1"}
 
 
 def role_ids(member: discord.Member) -> Iterable[int]:
@@ -23,8 +22,8 @@ async def respond(interaction: discord.Interaction, message: dict[str, Any], *, 
     It goes through the same adapter as `send_message`, with its retries and errors. That method would also build a
     view, then have the message sent back and parse it, which makes a `/roll` a sixth dearer.
     """
-    route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
-    payload, params = {"type": _MESSAGE, "data": message}, _WITH_RESPONSE if learn_id else None
-    answer = await async_context.get().request(route, interaction._session, payload=payload, params=params)
+    path = f"{_CALLBACK}?with_response=1" if learn_id else _CALLBACK
+    route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
+    answer = await async_context.get().request(route, interaction._session, payload={"type": _MESSAGE, "data": message})
     sent = learn_id and answer["interaction"].get("response_message_id")
     return int(sent) if sent else None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from bot.game.choices import choices
 from bot.game.context import Context
@@ -15,6 +16,7 @@ from bot.game.view import View
 from bot.service.reply import Button
 from bot.service.scene import Scene
 
+_OFFERS = attrgetter("offers")
 _MOST_OFFERS = 10
 _SAMPLED, _SAMPLED_OF_MANY, _MANY = 8, 2, 50
 
@@ -89,8 +91,7 @@ def offers(scene: Scene, view: View, stamps: Collection[int]) -> list[Button]:
     combatants = scene.encounter.combatants
     found = [
         (combatant, act, offer)
-        for combatant in combatants.values()
-        if combatant.offers
+        for combatant in filter(_OFFERS, combatants.values())
         for act, offer in combatant.offers.items()
         if offer.stamp in stamps and view.sees(combatant) and view.sees(combatants.get(offer.target or "", combatant))
     ]
