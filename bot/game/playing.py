@@ -31,7 +31,7 @@ class Performed:
     facts: Sequence[Fact]
 
 
-class Shares(NamedTuple):
+class Allotment(NamedTuple):
     """An order as a request for each actor, and the lines that tell of those who cannot take part."""
 
     requests: Sequence[Request]
@@ -98,7 +98,7 @@ def carry_out(ctx: Context, drawn: Plan) -> list[Fact]:
     return facts
 
 
-def perform(ctx: Context, order: Order, shares: Shares | None = None) -> Performed:
+def perform(ctx: Context, order: Order, shares: Allotment | None = None) -> Performed:
     """Carry out an order for each of its actors. Of a crowd, those who cannot are listed and left out.
 
     A caller who has asked `share_out` already may pass its `shares` on.
@@ -110,7 +110,7 @@ def perform(ctx: Context, order: Order, shares: Shares | None = None) -> Perform
         ctx.shared = None
 
 
-def _perform(ctx: Context, order: Order, shares: Shares) -> Performed:
+def _perform(ctx: Context, order: Order, shares: Allotment) -> Performed:
     facts, serial = list[Fact](shares.left_out), ctx.encounter.serial
     actors, targets, objections = [], dict[str, Combatant](), list[UserError]()
     for request in shares.requests:
@@ -155,7 +155,7 @@ def forecast(ctx: Context, order: Order) -> list[Chances | Line]:
     return [*notes, *found]
 
 
-def wants_of(ctx: Context, order: Order, shares: Shares | None = None) -> list[Wants]:
+def wants_of(ctx: Context, order: Order, shares: Allotment | None = None) -> list[Wants]:
     """What must be fetched from the campaign before an order is planned."""
     action = "attack" if order.action == "approach" else order.action
     return [ctx.ruleset.wants(action, request) for request in (shares or share_out(ctx, order)).requests]
@@ -206,7 +206,7 @@ def _require_meant(ctx: Context, order: Order) -> None:
         ctx.objection("As it stands, ", struck, " would be both attacker and target. Name the attacker in who.")
 
 
-def share_out(ctx: Context, order: Order) -> Shares:
+def share_out(ctx: Context, order: Order) -> Allotment:
     """A request for each actor. A crowd shares out the standing targets, unless each of it can strike them all."""
     actors, targets, options = order.actors, order.targets, order.options
     if len(actors) > 1 and order.action != "rest":
@@ -222,7 +222,7 @@ def share_out(ctx: Context, order: Order) -> Shares:
         pairings += len(mine)
     if pairings > MAX_PAIRINGS:
         raise UserError(f"One command makes at most {MAX_PAIRINGS} attacks. Name fewer attackers or fewer targets.")
-    return Shares(requests, left_out)
+    return Allotment(requests, left_out)
 
 
 def _armed(

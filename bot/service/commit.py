@@ -95,6 +95,7 @@ def _entry(scene: Scene, report: Report, changes: list[Change], fallen: Sequence
         highlights=list(highlights(scene, report, changes, fallen)),
         reverses=report.reverses and report.reverses.id,
     )
+    # Passed in above, each would be validated and built again.
     detail.changes = changes
     summary, public = wordings(scene, report.summary)
     known = report.announcement != () and scene.encounter.status != "draft"
