@@ -29,8 +29,7 @@ def pytest_configure():
 def pytest_generate_tests(metafunc):
     wanted = metafunc.definition.path.parent.name in ON_BOTH_DATABASES and "database_url" in metafunc.fixturenames
     if postgres.SERVER and wanted:
-        kinds = ["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)]
-        metafunc.parametrize("database_url", kinds, indirect=True)
+        metafunc.parametrize("database_url", postgres.KINDS, indirect=True)
 
 
 def pytest_itemcollected(item):

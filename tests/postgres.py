@@ -5,12 +5,14 @@ import os
 from contextlib import contextmanager
 from uuid import uuid4
 
+import pytest
 from sqlalchemy import NullPool, make_url
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.store.urls import driver_url
 
 SERVER = os.environ.get("TEST_POSTGRES_URL")
+KINDS = ["sqlite", *([pytest.param("postgres", marks=pytest.mark.postgres)] if SERVER else [])]
 
 
 @contextmanager

@@ -100,7 +100,7 @@ class Bench:
         """Whatever the block does, the other server must not wait, the bot must not swell, and nothing may break."""
         result, logged, over = Result(label), len(self._bot.log), asyncio.Event()
         _reset_peak(self._bot.pid)
-        # A collection in this process takes up to 0.3 s, and would be counted as the other server's wait.
+        # A collection in this process can take 0.2 s, and would be counted as the other server's wait.
         gc.disable()
         rolling, began = asyncio.create_task(self._keep_rolling(over)), time.perf_counter()
         try:

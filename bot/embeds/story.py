@@ -40,7 +40,7 @@ def story(
     lines: list[str] = []
     for fact in _approaches_first(facts) if attacks[1:] else facts:
         if isinstance(fact, Line):
-            lines += filter(None, [line_text(view, fact)])
+            lines += lines_text(view, [fact])
         elif fact is next(iter(attacks or checks), None):
             lines += told.lines
         elif attacks and fact in checks:

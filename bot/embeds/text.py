@@ -15,7 +15,6 @@ MAX_FOOTER = 300
 
 # Markdown, mentions and other <tags>, masked links, and whatever starts a heading, quote or list.
 _MARKUP = re.compile(r"[\\*_~|`]|<(?=[@#:/a-z])|(?<=\])\(|^[#>-]|(?<=^\d)\.(?= )", re.MULTILINE)
-_SIGNS, _OPENERS = frozenset("\\*_~|`<(\n"), frozenset("#>-")
 # A title has no headings, lists, masked links or mentions, so a backslash before those would only be in the way.
 _TITLE_MARKUP = re.compile(r"[\\*_~|`]|<(?=[at]?:)")
 # Discord takes a web address whole, so a backslash would become part of it.
@@ -34,8 +33,8 @@ class Tone(IntEnum):
 
 def escape(text: str, markup: re.Pattern[str] = _MARKUP) -> str:
     """Text that Discord shows as it was typed. Pings are prevented where messages are sent."""
-    # Most text has nothing to escape, and each of these ways to find that out is far quicker than the next.
-    if (_SIGNS.isdisjoint(text) and text[:1] not in _OPENERS and text[1:2] != ".") or not markup.search(text):
+    # Most text has nothing to escape, and searching is far quicker than substituting.
+    if not markup.search(text):
         return text
     if "://" not in text:
         return markup.sub(r"\\\g<0>", text)

@@ -5,7 +5,7 @@ from itertools import filterfalse
 from operator import attrgetter
 
 from bot.embeds.counters import counters_text
-from bot.embeds.text import bold, escape
+from bot.embeds.text import bold, escape, signed
 from bot.game.encounter import Combatant
 from bot.game.facts import Line
 from bot.game.modifiers import Defence, Modifier, Roll, Stack
@@ -18,7 +18,7 @@ _PLURALS = {"is": "are", "has": "have"}
 
 
 def modifiers_text(modifiers: Iterable[Modifier]) -> str:
-    return " ".join([f"{modifier.amount:+} {modifier.source}" for modifier in modifiers])
+    return " ".join([f"{signed(modifier.amount)} {modifier.source}" for modifier in modifiers])
 
 
 def stack_text(stack: Stack) -> str:

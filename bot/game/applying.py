@@ -80,7 +80,7 @@ def _lose(ctx: Context, effect: Lose) -> list[Line]:
     if effect.cause and not subject.has(effect.cause):
         return []
     meant = amount = ctx.ruleset.toll(subject, effect.toll) if effect.toll else amount
-    shielded = subject.temp_hp and _shielded(ctx, subject, effect.pool, amount)
+    shielded = _shielded(ctx, subject, effect.pool, amount)
     if shielded:
         subject.temp_hp, amount = subject.temp_hp - shielded, amount - shielded
     if (effect.floor or ctx.ruleset.stops_at_zero(effect.pool)) and effect.pool in subject.stats:

@@ -17,9 +17,6 @@ USES = {
 """Each permission that the bot asks for: its name in Discord's settings, and what needs it."""
 
 PERMISSIONS = discord.Permissions(**dict.fromkeys(USES, True))
-_TO_POST = discord.Permissions(view_channel=True, send_messages=True, embed_links=True).value
-_TO_POST_IN_THREAD = discord.Permissions(view_channel=True, send_messages_in_threads=True, embed_links=True).value
-_TO_ATTACH = discord.Permissions(attach_files=True).value
 
 
 def invite_link(application_id: int) -> str:
@@ -59,10 +56,8 @@ def lacking_here(interaction: Interaction) -> list[str]:
 
 def may_post(interaction: Interaction, message: Message) -> bool:
     """Whether this could go to the channel as an ordinary message. Replies to an interaction need no permission."""
-    granted, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
-    needed = (_TO_POST_IN_THREAD if in_thread else _TO_POST) | (_TO_ATTACH if message.files else 0)
-    allowed = granted.value & needed == needed or granted.administrator
-    return allowed and is_member(interaction) and not is_shut_out(interaction)
+    spare = {"pin_messages", "read_message_history", *(() if message.files else ("attach_files",))}
+    return is_member(interaction) and not is_shut_out(interaction) and spare.issuperset(lacking_here(interaction))
 
 
 def no_member_advice(interaction: Interaction) -> str:

@@ -8,10 +8,8 @@ from tests import postgres
 from tests.fake_discord import BotProcess, FakeDiscord
 from tests.faults.fight import Fight
 
-KINDS = ["sqlite", *([pytest.param("postgres", marks=pytest.mark.postgres)] if postgres.SERVER else [])]
 
-
-@pytest.fixture(scope="module", params=KINDS)
+@pytest.fixture(scope="module", params=postgres.KINDS)
 def shared_url(request, tmp_path_factory):
     if request.param == "postgres":
         with postgres.empty_database() as url:

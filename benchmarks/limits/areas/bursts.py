@@ -5,17 +5,15 @@ from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from itertools import cycle
 
-from benchmarks.limits.areas.fights import HALF, STATS
+from benchmarks.limits.areas.fights import HALF, STATS, WEAPONS, place_two_hosts
 from benchmarks.limits.areas.files import heroes
 from benchmarks.limits.areas.maps import cavern
 from benchmarks.limits.bench import Bench, answered
-from bot.game.sheet import MAX_WEAPONS
 from bot.limits import MAX_CHARACTERS
 from tests.fake_discord import Exchange
 
 AT_ONCE = 100
 CHANNELS = 20
-WEAPONS = "; ".join(f"Axe {n}: {n} weapon, range 5/10" for n in range(1, MAX_WEAPONS + 1))
 
 
 async def run(bench: Bench) -> None:
@@ -60,10 +58,7 @@ async def _on_the_largest_map(bench: Bench) -> None:
     gm = bench.gm()
     await bench.prepare(gm, "encounter start")
     await bench.prepare(gm, "map create", file=cavern(750))
-    for name, side, initiative, at in (("Orc", "enemy", 20, "F6"), ("Elf", "party", 1, "Z30")):
-        host = {"count": HALF, "group": f"{name} host", "stats": STATS, "weapon": WEAPONS}
-        await bench.prepare(gm, "init add", name=name, side=side, initiative=initiative, **host)
-        await bench.prepare(gm, "map place", who=f"{name} host", at=at)
+    await place_two_hosts(bench, gm)
     await bench.prepare(gm, "init next")
     card = (await bench.prepare(gm, "encounter show")).answer
     sends = {

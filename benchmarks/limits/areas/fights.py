@@ -8,9 +8,11 @@ from bot.game.encounter import MAX_COMBATANTS
 from bot.game.sheet import MAX_CONDITIONS, MAX_WEAPONS
 from bot.limits import MAX_CHARACTERS
 from bot.rulesets import games
+from tests.fake_discord import Member
 
 HALF = MAX_COMBATANTS // 2
 STATS = "height=2 hp=100000"
+WEAPONS = "; ".join(f"Axe {n}: {n} weapon, range 5/10" for n in range(1, MAX_WEAPONS + 1))
 
 
 async def run(bench: Bench) -> None:
@@ -52,15 +54,19 @@ async def _horde(bench: Bench) -> None:
     await bench.within("/encounter end", gm, "encounter end")
 
 
-async def _cards(bench: Bench) -> None:
-    gm = bench.gm()
-    weapons = "; ".join(f"Axe {n}: {n} weapon, range 5/10" for n in range(1, MAX_WEAPONS + 1))
-    await bench.prepare(gm, "encounter start")
-    await bench.prepare(gm, "map create", size="40x40")
+async def place_two_hosts(bench: Bench, gm: Member) -> None:
+    """Fill a fight that has a map. The Orcs go first."""
     for name, side, initiative, at in (("Orc", "enemy", 20, "F6"), ("Elf", "party", 1, "Z30")):
-        host = {"count": HALF, "group": f"{name} host", "stats": STATS, "weapon": weapons}
+        host = {"count": HALF, "group": f"{name} host", "stats": STATS, "weapon": WEAPONS}
         await bench.prepare(gm, "init add", name=name, side=side, initiative=initiative, **host)
         await bench.prepare(gm, "map place", who=f"{name} host", at=at)
+
+
+async def _cards(bench: Bench) -> None:
+    gm = bench.gm()
+    await bench.prepare(gm, "encounter start")
+    await bench.prepare(gm, "map create", size="40x40")
+    await place_two_hosts(bench, gm)
     await bench.within("the card of 100 on a map", gm, "init next")
     card = (await bench.prepare(gm, "encounter show")).answer
     labels = [control["label"] for row in card.body["components"] for control in row["components"]]

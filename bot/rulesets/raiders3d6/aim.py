@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from operator import attrgetter
 
 from bot.errors import UserError
 from bot.game.conditions import modifiers_from
@@ -11,7 +10,7 @@ from bot.game.context import Context
 from bot.game.encounter import Combatant, Side
 from bot.game.facts import Attack, Fact, Line, Verdict
 from bot.game.influence import flat
-from bot.game.modifiers import Defence, Modifier, Stack
+from bot.game.modifiers import Defence, Modifier, Stack, add_up
 from bot.game.plans import Area, Request
 from bot.game.positions.blasts import Blast
 from bot.rulesets.raiders3d6 import bonuses
@@ -28,7 +27,6 @@ UNPROFICIENT = Modifier("unproficient", -2)
 UNSEEN = Modifier("attacker blinded", CONDITIONS["invisible"].modifiers[0].amount, "concealment")
 IN_THE_DARK = Modifier("unseen in the dark", UNSEEN.amount, UNSEEN.kind)
 _EDGES = {edge: replace(ADVANTAGE, source=f"advantage ({edge})") for edge in ("flanking", "high ground")}
-_AMOUNT = attrgetter("amount")
 _ENGAGED = " cannot shoot or throw with an enemy adjacent."
 _MANNERS = {
     (ranged, adjacent): {When.RANGED if ranged else When.MELEE, *[When.ADJACENT] * adjacent}
@@ -232,7 +230,7 @@ def _harm(ctx: Context, request: Request, arms: Profile, target: Combatant, *, a
     if applies(target, "hunted", actor):
         modifiers += modifiers_from(CONDITIONS, target, On.DAMAGE_TAKEN, (When.HUNTER,))
     return Harm(
-        modifiers=tuple(filter(_AMOUNT, modifiers)),
+        modifiers=add_up(modifiers).applied,
         on_hit=arms.damage > 0,
         on_miss=arms.damage > 0 and ctx.house("miss-damage") == "half" and "idol" not in nature(target),
         backstab=advantage and "backstab" in powers,
