@@ -1,8 +1,7 @@
 """Checking, after every command that a test gives, the two shortcuts that saving a fight takes."""
 
-from pydantic import BaseModel
-
 from bot.game.encounter import Encounter, Hit, Offer
+from bot.game.stored import State
 from bot.service import commit
 from bot.service.scene_keeper import SceneKeeper
 from bot.store.dumps import dump
@@ -35,8 +34,8 @@ def _hand_back(keeper, done):
 
 def _writable(part):
     """Hits, offers and slots are replaced whole, and never written on."""
-    if isinstance(part, BaseModel) and not isinstance(part, Hit | Offer):
-        inner = [value for name, value in vars(part).items() if name != "slot"]
+    if isinstance(part, State) and not isinstance(part, Hit | Offer):
+        inner = [getattr(part, name) for name in part.model_fields if name != "slot"]
     elif isinstance(part, dict | list):
         inner = part.values() if isinstance(part, dict) else part
     else:

@@ -11,7 +11,8 @@ from bot.errors import UserError
 from bot.files.shape import check_shape
 from bot.game.changes import Document
 from bot.game.names import fold, new_name
-from bot.game.sheet import MAX_LINE, Stored
+from bot.game.sheet import MAX_LINE
+from bot.game.stored import Stored
 from bot.game.treasure import MAX_HELD, MAX_HOLDINGS, Goods, Worth
 from bot.workers.parcels import Columns
 

@@ -19,7 +19,7 @@ from bot.files.shape import check_shape
 from bot.game.changes import Document
 from bot.game.growth import read_thresholds
 from bot.game.names import new_name
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.limits import MAX_GMS, MAX_HOURS
 from bot.workers.parcels import Columns, Parcel, parcelled, rows_in
 

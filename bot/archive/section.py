@@ -14,10 +14,13 @@ from bot.files.creature_json import SHEET_VALUES
 from bot.game.changes import Document
 from bot.game.names import fold, new_name, quoted, tidy, unknown
 from bot.game.ruleset import Ruleset
+from bot.game.stored import UNKNOWN_KEY
 from bot.rulesets import games
 from bot.workers.parcels import Columns, Ref
 
 R = TypeVar("R", bound=BaseModel)
+
+_CAUSES = {"missing": "This is missing"} | dict.fromkeys(UNKNOWN_KEY, "This does not belong there")
 
 
 def _past(moment: datetime) -> datetime:
@@ -159,7 +162,7 @@ def at(*path: str | int) -> Iterator[None]:
         raise
     except ValidationError as error:
         first = error.errors(include_url=False, include_input=False)[0]
-        cause = {"missing": "This is missing", "extra_forbidden": "This does not belong there"}.get(first["type"])
+        cause = _CAUSES.get(first["type"])
         raise Misplaced(f"At {_place(*path, *first['loc'])}: {cause or first['msg']}.") from None
     except UserError as error:
         raise Misplaced(f"At {_place(*path) or 'the top'}: {error}") from None

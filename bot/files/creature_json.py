@@ -14,6 +14,7 @@ from bot.game.counter_lines import new_counter
 from bot.game.names import fold, new_name, quoted, tidy, unknown
 from bot.game.ruleset import Ruleset
 from bot.game.sheet import MAX_CONDITIONS, MAX_STAT, MAX_STATS, MAX_TRAITS, Condition, Sheet
+from bot.game.stored import UNKNOWN_KEY
 from bot.rulesets import Shelf
 
 FORMAT = 1
@@ -108,7 +109,7 @@ def _load(entry: object, default: Ruleset, shelf: Shelf) -> tuple[str, Sheet]:
         given = Sheet.model_validate(fields)
     except ValidationError as error:
         fault = error.errors()[0]
-        cause = "A sheet has no such part" if fault["type"] == "extra_forbidden" else fault["msg"]
+        cause = "A sheet has no such part" if fault["type"] in UNKNOWN_KEY else fault["msg"]
         raise UserError(f"{quoted('.'.join(map(str, fault['loc'])))}: {cause}. Compare it with an export.") from error
     return game.book.key, checked_sheet(game, given)
 

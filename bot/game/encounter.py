@@ -11,7 +11,8 @@ from pydantic_core import CoreSchema
 from bot.errors import UserError
 from bot.game.maps.stored import BattleMap, PackedArea
 from bot.game.names import MAX_NAME, fold
-from bot.game.sheet import Held, Sheet, Stored, Weapon
+from bot.game.sheet import Held, Sheet, Weapon, in_order
+from bot.game.stored import State, Stored
 
 S = TypeVar("S", bound=Stored)
 
@@ -22,7 +23,7 @@ Preference: TypeAlias = Literal["nearest", "weakest", "last attacker", "random"]
 
 
 @lru_cache(maxsize=64)
-def _in_order(*ids: str) -> tuple[str, ...]:
+def _by_number(*ids: str) -> tuple[str, ...]:
     return tuple(sorted(ids, key=int))
 
 
@@ -37,17 +38,18 @@ class Side(StrEnum):
         return cast(CoreSchema, {**handler(source), "serialization": {"type": "str"}})
 
 
-class Slotted(Stored):
+class Slotted:
     """State with one slot whose shape belongs to the ruleset."""
 
-    slot: Any = None
+    __slots__ = ()
+    slot: Any
 
     def state(self, kind: type[S]) -> S:
         """A copy of the ruleset's own state. It is changed by an effect that sets `slot` to a new one's document."""
         return kind.model_validate(self.slot or {})
 
 
-class Budget(Stored):
+class Budget(State):
     """What has been spent since the turn or round numbered `opened`, in the ruleset's own units."""
 
     opened: int = 0
@@ -60,7 +62,7 @@ class Budget(Stored):
         self.spent[unit] = self.spent.get(unit, 0) + amount
 
 
-class Hit(Stored):
+class Hit(State):
     """The latest attack that hit a combatant, for a reaction to amend. `lost` is what it took from each pool.
 
     Of that, temporary hit points bore what is `shielded`. `inflicted` are the conditions that its weapon brought.
@@ -79,7 +81,7 @@ class Hit(Stored):
         return all(getattr(self, mark) == getattr(other, mark) for mark in ("attacker", "total", "serial", "stamp"))
 
 
-class Offer(Stored):
+class Offer(State):
     """A reaction or follow-up on offer as a button, which runs the `/act` that it is filed under.
 
     With a `prompt`, the button first asks for a line of text. `stamp` ties it to the action that made it.
@@ -93,7 +95,7 @@ class Offer(Stored):
     prompt: str | None = None
 
 
-class Trail(Stored):
+class Trail(State):
     """The latest move or area attack in plain sight, for the map's picture."""
 
     who: str
@@ -101,7 +103,7 @@ class Trail(Stored):
     area: PackedArea = ""
 
 
-class Dropped(Stored):
+class Dropped(State):
     """A weapon that lies on the map. It is `secret` if its owner was hidden when it fell."""
 
     at: str
@@ -123,6 +125,7 @@ class Combatant(Sheet, Slotted):
     With `auto` it plays its own turns. It attacks whom it `prefers`, and flees at `flee_at` percent of its health.
     """
 
+    slot: Any = None
     id: str = ""
     side: Side = Side.ENEMY
     character: int | None = None
@@ -154,7 +157,8 @@ class Combatant(Sheet, Slotted):
     @property
     def arsenal(self) -> list[Weapon]:
         """Its own weapons, then its items."""
-        return [*super().arsenal, *self.held.values()] if self.held else super().arsenal
+        own = in_order(self.weapons)
+        return [*own, *self.held.values()] if self.held else own
 
     @property
     def number(self) -> int:
@@ -165,7 +169,7 @@ class Combatant(Sheet, Slotted):
         return user is not None and user in (self.player, self.controller)
 
 
-class Encounter(Slotted):
+class Encounter(State, Slotted):
     """A fight, a draft of one, or (`camp`) a campaign's characters between fights.
 
     `round` is 0 until the first begins. `step` is the phase or pass within it, `lap` counts times through the
@@ -173,6 +177,7 @@ class Encounter(Slotted):
     `explored` holds the squares that the party has seen through fog.
     """
 
+    slot: Any = None
     format: Literal[1] = 1
     game: str
     name: str = ""
@@ -192,7 +197,7 @@ class Encounter(Slotted):
     @property
     def roster(self) -> list[Combatant]:
         """Everyone, in the order they joined."""
-        return [*map(self.combatants.__getitem__, _in_order(*self.combatants))]
+        return [*map(self.combatants.__getitem__, _by_number(*self.combatants))]
 
     @property
     def up(self) -> list[Combatant]:

@@ -21,7 +21,8 @@ from bot.game.positions.footwork import Footwork
 from bot.game.positions.purposes import plan_approach
 from bot.game.positions.walking import plan_door, plan_walk
 from bot.game.rulebook import COMMON, Contents
-from bot.game.sheet import Condition, Expiry, Sheet, Stored, Weapon
+from bot.game.sheet import Condition, Expiry, Sheet, Weapon
+from bot.game.stored import Stored
 
 VERBS = ("attack", "check", "save", "cast", "rest")
 """The actions that have a command of their own. Any other is an `/act`, or one of the `MAP_VERBS`."""

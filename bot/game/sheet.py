@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from operator import attrgetter
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from bot.errors import UserError
 from bot.game.clauses import Clauses, Period, clauses
 from bot.game.names import MAX_NAME, fold, pick
+from bot.game.stored import State
 
 MAX_STAT = 1_000_000
 MAX_LOST = 1_000_000_000
@@ -22,17 +23,7 @@ MAX_LINE = 1000
 _BY_POSITION = attrgetter("position", "name")
 
 
-class Stored(BaseModel):
-    """State that is saved as JSON. An unknown key is an error, never silently dropped."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    if not TYPE_CHECKING:
-        # Pydantic's own checks nothing here that mypy has not, and takes ten times as long.
-        __setattr__ = object.__setattr__
-
-
-class Counter(Stored):
+class Counter(State):
     """Something that is counted down from `max`, and is full again at each `reset`."""
 
     name: str = Field(min_length=1, max_length=2 * MAX_NAME)
@@ -44,7 +35,7 @@ class Counter(Stored):
         return fold(self.name)
 
 
-class Counted(Stored):
+class Counted(State):
     """A creature's counters or a table's, and how much of each is `spent`. Both are by folded name."""
 
     counters: dict[str, Counter] = Field(default_factory=dict)
@@ -77,7 +68,7 @@ class Counted(Stored):
             self.spent.pop(key, None)
 
 
-class Weapon(Stored):
+class Weapon(State):
     """A weapon, item or spell. Its ruleset reads its `line`; `used` counts attacks since it was last loaded."""
 
     name: str
@@ -103,6 +94,10 @@ class Weapon(Stored):
         return found.uses and Counter(name=self.name, max=found.uses.most, reset=found.uses.period)
 
 
+def in_order(weapons: Mapping[str, Weapon]) -> list[Weapon]:
+    return sorted(weapons.values(), key=_BY_POSITION)
+
+
 class Held(Weapon):
     """A ledger's `item` as a weapon, of which its bearer has `count`. It is never saved with the sheet."""
 
@@ -110,7 +105,7 @@ class Held(Weapon):
     count: int
 
 
-class Expiry(Stored):
+class Expiry(State):
     """When a condition ends.
 
     `left` counts the turns (of `of`, or of the bearer) or rounds still to begin. So `turn-end` with 0 left ends
@@ -122,7 +117,7 @@ class Expiry(Stored):
     of: str | None = None
 
 
-class Condition(Stored):
+class Condition(State):
     """One condition on its bearer. `sources` are combatant ids; `note` is shown beside the name to everyone."""
 
     name: str
@@ -187,7 +182,7 @@ class Sheet(Counted):
     @property
     def arsenal(self) -> list[Weapon]:
         """The weapons, in the order they were gained."""
-        return sorted(self.weapons.values(), key=_BY_POSITION)
+        return in_order(self.weapons)
 
     @property
     def every_counter(self) -> dict[str, Counter]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from bot.errors import UserError
 from bot.game.names import fold
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 
 MAX_AMOUNT = 1_000_000_000
 MAX_HELD = 1_000_000_000_000

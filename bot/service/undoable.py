@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from bot.errors import UserError
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.service.caller import Caller
 from bot.service.reply import Button
 from bot.store import campaigns, journal

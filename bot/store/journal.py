@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, select, update
 
 from bot.game.changes import Change
 from bot.game.effects import Effect
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.store.database import Tx
 from bot.store.encounters import Saved
 from bot.store.schema import journal

@@ -15,6 +15,7 @@ from bot.game.facts import Attack, Chances, Check, Line, Secret
 from bot.game.plans import Request
 from bot.game.rulebook import COMMON, Overlay
 from bot.game.sheet import MAX_STAT, Condition, Expiry, Weapon
+from bot.game.stored import State
 from bot.game.terms import read_terms
 from bot.rulesets import find_game, games
 from tests.effort import sample
@@ -100,7 +101,7 @@ def leaves(value):
     elif isinstance(value, tuple | list):
         for item in value:
             yield from leaves(item)
-    elif is_dataclass(value):
+    elif is_dataclass(value) and not isinstance(value, State):
         for field in fields(value):
             yield from leaves(getattr(value, field.name))
     else:

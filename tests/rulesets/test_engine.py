@@ -270,10 +270,11 @@ def test_a_forecast_is_the_attack_counted_over_every_face(game):
     target = fight.add("Orc", foe.stats, foe.traits)
     request = Request(attacker, next(iter(attacker.arsenal), game.unarmed(attacker)), True, (target,))
     [odds] = plan(fight.context(None), "attack", request).forecast()
-    untouched = dict(vars(target.model_copy(deep=True)))
+    untouched = target.model_copy(deep=True).contents
 
     def run(die):
-        vars(target).update(untouched, lost={}, conditions={}, offers={})
+        target.filled(untouched)
+        target.lost, target.conditions, target.offers = {}, {}, {}
         attacker.conditions.clear()
         facts = plan(fight.context(die), "attack", request).resolve()
         return next(fact for fact in facts if isinstance(fact, Attack)).outcomes[0]

@@ -6,7 +6,7 @@ from bot.archive.section import Reading, Section, Spare, require
 from bot.files.backgrounds import MAX_KEPT_BYTES, is_kept_background
 from bot.files.battlemaps import image_key
 from bot.game.changes import Document
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.limits import MAX_BACKGROUNDS
 from bot.workers.parcels import Columns
 

@@ -16,7 +16,7 @@ from bot.game.encounter import MAX_COMBATANTS, Combatant, Encounter
 from bot.game.names import fold, free_name, new_title, quoted
 from bot.game.rulebook import Overlay
 from bot.game.ruleset import Ruleset
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.game.view import Audience, View
 from bot.rulesets import shipped_keys
 from bot.workers.parcels import Columns, Json

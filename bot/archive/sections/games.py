@@ -2,7 +2,7 @@
 
 from bot.archive.section import Reading, Section, require
 from bot.game.changes import Document
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.gamefiles.game import read_game
 from bot.gamefiles.reading import MAX_BYTES
 from bot.limits import MAX_GAME_BYTES, MAX_GAMES_KEPT

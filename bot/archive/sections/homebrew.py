@@ -4,7 +4,8 @@ from bot.archive.section import Reading, Section, at
 from bot.game.changes import Document
 from bot.game.counter_lines import new_counter
 from bot.game.homebrew import MAX_HOMEBREW, Brew, brewed
-from bot.game.sheet import MAX_COUNTERS, Stored
+from bot.game.sheet import MAX_COUNTERS
+from bot.game.stored import Stored
 from bot.workers.parcels import Columns
 
 

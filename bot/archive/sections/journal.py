@@ -6,7 +6,7 @@ from pydantic_core import from_json
 
 from bot.archive.section import Number, Reading, Section, Snowflake, Spare, Time, Words, Writing, snowflake, time
 from bot.game.changes import Document
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.workers.parcels import Columns
 
 # An imported entry cannot be undone, and /undo looks only at the entries of its own channel.

@@ -5,7 +5,7 @@ from bot.dice import parse
 from bot.dice.macros import is_name
 from bot.game.changes import Document
 from bot.game.names import quoted
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.limits import MAX_MACROS
 from bot.workers.parcels import Columns
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from bot.archive.section import Section, Snowflake, Time, Words, snowflake, time
 from bot.game.changes import Document
 from bot.game.names import searchable
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.limits import MAX_NOTE_LENGTH, MAX_NOTES
 from bot.workers.parcels import Columns
 

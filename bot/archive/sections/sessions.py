@@ -7,7 +7,7 @@ from pydantic import Field
 from bot.archive.section import Number, Reading, Section, Time, Words, at, require, time
 from bot.game.changes import Document
 from bot.game.names import MAX_NAME
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.workers.parcels import Columns
 
 

@@ -7,7 +7,8 @@ from bot.files.creature_json import checked_sheet
 from bot.game.changes import Document
 from bot.game.names import fold, quoted
 from bot.game.ruleset import Ruleset
-from bot.game.sheet import Sheet, Stored
+from bot.game.sheet import Sheet
+from bot.game.stored import Stored
 from bot.limits import MAX_CHARACTERS, MAX_CREATURES
 from bot.workers.parcels import Columns
 

@@ -20,7 +20,7 @@ from bot.archive.section import (
 )
 from bot.game.changes import Document
 from bot.game.names import fold
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.game.treasure import MAX_HELD, MAX_HOLDINGS, Asset, Move, Worth
 from bot.workers.parcels import Columns, Json, Ref
 

@@ -3,22 +3,22 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bot.game.sheet import Stored
+from bot.game.stored import State
 
 
 class Checkpoint:
-    """Some stored state as it stands now. Whatever is not `Stored`, a dict or a list is taken never to change."""
+    """Some state as it stands now. Whatever is not `State`, a dict or a list is taken never to change."""
 
-    def __init__(self, *roots: Stored) -> None:
+    def __init__(self, *roots: State) -> None:
         self._dicts: list[tuple[dict[Any, Any], dict[Any, Any]]] = []
         self._lists: list[tuple[list[Any], list[Any]]] = []
-        self._models: list[tuple[Stored, dict[str, Any]]] = []
+        self._states: list[tuple[State, tuple[Any, ...]]] = []
         for root in roots:
             self._note(root)
 
     def restore(self) -> None:
-        for model, fields in self._models:
-            model.__dict__.update(fields)
+        for state, contents in self._states:
+            state.filled(contents)
         for held, members in self._dicts:
             if held or members:
                 held.clear()
@@ -28,9 +28,8 @@ class Checkpoint:
 
     def _note(self, value: object) -> None:
         members: Iterable[object] = ()
-        if isinstance(value, Stored):
-            self._models.append((value, dict(vars(value))))
-            members = vars(value).values()
+        if isinstance(value, State):
+            self._states.append((value, members := value.contents))
         elif isinstance(value, dict):
             self._dicts.append((value, dict(value)))
             members = value.values()

@@ -13,7 +13,8 @@ from bot.game.encounter import Combatant
 from bot.game.facts import Line, say
 from bot.game.plans import Plan, Request
 from bot.game.reactions import offer, withdraw
-from bot.game.sheet import Condition, Stored
+from bot.game.sheet import Condition
+from bot.game.stored import Stored
 from bot.rulesets.open00.injuries import Injury, Question
 
 ANSWERS = {"proviso yes": "Yes", "proviso no": "No"}

@@ -11,7 +11,7 @@ from bot.game.facts import Line, say
 from bot.game.initiative import Initiative, Seat, seated
 from bot.game.modifiers import Modifier, Roll, add_up
 from bot.game.reactions import withdraw
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 
 POINTS_PER_PASS = 10
 MOST_PASSES = 10

@@ -11,7 +11,8 @@ from bot.game.encounter import Combatant, Encounter
 from bot.game.facts import Line, say
 from bot.game.influence import Influenced, paced
 from bot.game.modifiers import Modifier
-from bot.game.sheet import Sheet, Stored
+from bot.game.sheet import Sheet
+from bot.game.stored import Stored
 from bot.rulesets.raiders3d6.language import Item, merge, read_line
 from bot.rulesets.raiders3d6.vocabulary import CONDITIONS, PROPERTIES, Moment, On, Property, RaidersCondition
 

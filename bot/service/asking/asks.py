@@ -7,7 +7,7 @@ from pydantic import Field
 from bot.embeds.asking import ask_card, rolled_line, waiting_line
 from bot.errors import UserError
 from bot.game.encounter import Combatant
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.service.caller import Caller
 from bot.service.reply import Button, Control, Menu, Message, Option
 from bot.service.rules_service import RulesService

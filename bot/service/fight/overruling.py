@@ -11,7 +11,7 @@ from pydantic import Field
 from bot.embeds.rulings import request_card
 from bot.embeds.text import Tone, notice
 from bot.errors import Objection, UserError
-from bot.game.sheet import Stored
+from bot.game.stored import Stored
 from bot.service.caller import Caller, Press
 from bot.service.calls import Call, calling, gms_of
 from bot.service.directory import is_gm
