@@ -17,6 +17,7 @@ from bot.client import FirstStrike, create_bot
 from bot.errors import StartupError
 from bot.settings import Settings
 from bot.transport.access import invite_link
+from bot.transport.internals import quicken_json
 from bot.workers.pool import POOL
 
 log = logging.getLogger(__name__)
@@ -38,6 +39,7 @@ async def serve(settings: Settings) -> None:
     tuning.share_one_heap()
     token = token_of(settings)
     point_at_discord(settings)
+    quicken_json()
     database_url = settings.database_url.get_secret_value()
     async with create_bot(
         database_url=database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids

@@ -14,9 +14,12 @@ MAX_DESCRIPTION = 4096
 MAX_FOOTER = 300
 
 # Markdown, mentions and other <tags>, masked links, and whatever starts a heading, quote or list.
-_MARKUP = re.compile(r"[\\*_~|`]|<(?=[@#:/a-z])|(?<=\])\(|^[#>-]|(?<=^\d)\.(?= )", re.MULTILINE)
+# Each pattern takes a character first and then looks around it, which is many times quicker to search for.
+_MARKUP = re.compile(
+    r"[\\*_~|`<(#>.-](?:(?<=[\\*_~|`])|(?<=<)(?=[@#:/a-z])|(?<=\]\()|(?<=^[#>-])|(?<=^\d\.)(?= ))", re.MULTILINE
+)
 # A title has no headings, lists, masked links or mentions, so a backslash before those would only be in the way.
-_TITLE_MARKUP = re.compile(r"[\\*_~|`]|<(?=[at]?:)")
+_TITLE_MARKUP = re.compile(r"[\\*_~|`<](?:(?<!<)|(?=[at]?:))")
 # Discord takes a web address whole, so a backslash would become part of it.
 _ADDRESS = re.compile(r"(?<!\S)(https?://[a-zA-Z0-9][\w./?=&%#~+:-]*)")
 

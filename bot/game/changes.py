@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from itertools import compress
-from operator import ne
+from operator import is_not
 from typing import Any, NamedTuple, TypeAlias, get_origin
 
 from bot.game.encounter import Combatant, Encounter
@@ -65,13 +65,12 @@ def _is_keyed(path: Sequence[str]) -> bool:
 
 def _compare(before: Document, after: Document, path: tuple[str, ...]) -> list[Change]:
     changes = []
-    if list(before) == list(after):
-        # Most of a combatant's forty fields are as they were, and this finds the others without a step for each.
-        differing = list(compress(before, map(ne, before.items(), after.items())))
-    else:
-        differing = [key for key in before | after if before.get(key) != after.get(key)]
-    for key in differing:
-        old, new, here = before.get(key), after.get(key), (*path, key)
+    # Two versions share most of their values, and this finds the others without a step for each.
+    alike = list(before) == list(after)
+    for key in compress(before, map(is_not, before.values(), after.values())) if alike else before | after:
+        if (old := before.get(key)) == (new := after.get(key)):
+            continue
+        here = (*path, key)
         if old is not None and new is not None and (_is_keyed(here) or path == ("combatants",)):
             changes += _compare(old, new, here)
         else:

@@ -4,10 +4,10 @@ from collections.abc import Container, Mapping
 from typing import NamedTuple, TypeAlias
 
 from pydantic import TypeAdapter
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from bot.game.changes import Document
-from bot.game.encounter import Combatant, Encounter
+from bot.game.encounter import Encounter
 
 
 class Part(NamedTuple):
@@ -20,8 +20,6 @@ class Part(NamedTuple):
 Parts: TypeAlias = Mapping[str, Part]
 
 _FIELDS = tuple(Encounter.model_fields)
-_json_of = TypeAdapter(Combatant).serializer.to_json
-_key_of = TypeAdapter(str).serializer.to_json
 _whole_of = TypeAdapter(Encounter).serializer.to_json
 
 
@@ -40,10 +38,10 @@ def dump(encounter: Encounter, earlier: Parts, touched: Container[object] | None
     for key, combatant in encounter.combatants.items():
         part = earlier.get(key)
         if part is None or touched is None or key in touched:
-            own = _json_of(combatant)
-            text = b"%b:%b" % (_key_of(key), own)
+            document = combatant.model_dump(mode="json")
+            text = to_json({key: document})[1:-1]
             if part is None or part.text != text:
-                part = Part(text, from_json(own))
+                part = Part(text, document)
         parts[key] = part
     head = _whole_of(encounter, exclude={"combatants"})
     whole = b'%b,"combatants":{%b}}' % (head[:-1], b",".join([part.text for part in parts.values()]))

@@ -1,14 +1,36 @@
 """The private parts of discord.py that the bot uses. `tests/transport/test_internals.py` fails if they change."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
 import discord
 from discord.http import Route
 from discord.webhook.async_ import async_context
+from pydantic_core import from_json, to_json
 
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _MESSAGE = discord.InteractionResponseType.channel_message.value
+
+
+def quicken_json() -> None:
+    """Have discord.py read and write JSON with pydantic, in the two places where it would use orjson if it had that."""
+    discord.utils._to_json, discord.utils._from_json = _written, _read
+
+
+def _written(obj: Any) -> str:
+    """Pydantic refuses half of a surrogate pair, which is what is left of an emoji that was cut in two."""
+    try:
+        return to_json(obj).decode()
+    except ValueError:
+        return json.dumps(obj)
+
+
+def _read(text: str | bytes) -> Any:
+    try:
+        return from_json(text, cache_strings="keys")
+    except (TypeError, ValueError):
+        return json.loads(text)
 
 
 def role_ids(member: discord.Member) -> Iterable[int]:
