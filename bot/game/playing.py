@@ -111,8 +111,10 @@ def perform(ctx: Context, order: Order, shares: Allotment | None = None) -> Perf
 
 
 def _perform(ctx: Context, order: Order, shares: Allotment) -> Performed:
-    facts, serial = list[Fact](shares.left_out), ctx.encounter.serial
-    actors, targets, objections = [], dict[str, Combatant](), list[UserError]()
+    facts: list[Fact] = [*shares.left_out]
+    targets: dict[str, Combatant] = {}
+    objections: list[UserError] = []
+    actors, serial = [], ctx.encounter.serial
     for request in shares.requests:
         offered = request.actor.offers.get(order.action)
         if order.offer is not None and (offered is None or offered.stamp != order.offer):
@@ -133,7 +135,8 @@ def _perform(ctx: Context, order: Order, shares: Allotment) -> Performed:
             facts.append(say(*objection.parts, label="Left out"))
             continue
         actors.append(request.actor)
-        targets |= {target.id: target for target in drawn.request.targets}
+        for target in drawn.request.targets:
+            targets[target.id] = target
         if ctx.encounter.serial != serial:
             # The first of a group to delay takes the others along.
             break

@@ -41,6 +41,11 @@ class _Account:
         """The seconds until the server may go on."""
         return max(self.paid_at - BURST / SHARE, self.rested_at) - perf_counter()
 
+    async def rest(self) -> None:
+        async with self.queue:
+            if self.overdrawn > 0:
+                await asyncio.sleep(self.overdrawn)
+
     def charge(self, seconds: float) -> None:
         now = perf_counter()
         self.rested_at = max(self.rested_at, now + min(seconds, GAP))
@@ -87,11 +92,14 @@ async def turn() -> None:
 
     Commands that were sent together all begin before any is charged, so asking only at their start is not enough.
     """
+    if account := _in_debt():
+        await account.rest()
+
+
+def _in_debt() -> _Account | None:
+    """The payer's account, if its commands must wait."""
     account = (work := _work.get()) and work.accounts.get(work.payer)
-    if account and (account.overdrawn > 0 or account.queue.locked()):
-        async with account.queue:
-            if account.overdrawn > 0:
-                await asyncio.sleep(account.overdrawn)
+    return account if account and account.paid_at and (account.overdrawn > 0 or account.queue.locked()) else None
 
 
 async def take_seat() -> None:
@@ -143,13 +151,15 @@ async def in_thread(job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -
             work.account().charge(spent)
 
 
-async def give_way() -> None:
+@types.coroutine
+def give_way() -> Generator[Any, Any, None]:
     """Between the stages of a command, let the others that are ready go on, and then wait for the `turn`.
 
     Under load they then take each stage together, while its code is in the processor's caches.
     """
-    await asyncio.sleep(0)
-    await turn()
+    yield
+    if account := _in_debt():
+        yield from account.rest().__await__()
 
 
 @types.coroutine

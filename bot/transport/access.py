@@ -25,7 +25,9 @@ def invite_link(application_id: int) -> str:
 
 def lacking(permissions: discord.Permissions) -> list[str]:
     """The keys of `USES` that are not granted."""
-    return [] if permissions.administrator else [name for name in USES if not getattr(permissions, name)]
+    if permissions.administrator or permissions >= PERMISSIONS:
+        return []
+    return [name for name in USES if not getattr(permissions, name)]
 
 
 def is_member(interaction: Interaction) -> bool:

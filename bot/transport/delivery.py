@@ -7,9 +7,8 @@ again, until its message is edited.
 
 import asyncio
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -111,7 +110,7 @@ class Delivery:
 
     async def _acknowledge(self, *, saved: bool) -> None:
         """Answer with no message, since a card has told all."""
-        with _perhaps_retried(saved=saved):
+        with _PerhapsRetried(saved=saved):
             await (self._deferral or self._interaction.response.defer())
         if self._deferral:
             await self._interaction.delete_original_response()
@@ -123,7 +122,7 @@ class Delivery:
             await self._interaction.delete_original_response()
 
     async def _open(self, modal: discord.ui.Modal, *, saved: bool) -> None:
-        with _perhaps_retried(saved=saved):
+        with _PerhapsRetried(saved=saved):
             await self._interaction.response.send_modal(modal)
         if self._interaction.message and is_choice(self._interaction):
             with suppress(*UNDELIVERED):
@@ -136,17 +135,17 @@ class Delivery:
         if in_place:
             await self._replace(message, saved=saved)
         elif source and is_choice(interaction):
-            with _perhaps_retried(saved=saved):
+            with _PerhapsRetried(saved=saved):
                 await interaction.response.edit_message(view=same_controls(source))
         elif source and not (private or self._in_sight) and may_post(interaction, message):
-            with _perhaps_retried(saved=saved):
+            with _PerhapsRetried(saved=saved):
                 await interaction.response.defer()
         elif message.files:
             # An upload can outlast the three seconds that a response is given.
             self._public = not (private or message.ping)
             return await self._fill(self.defer(), saved=saved)
         else:
-            with _perhaps_retried(saved=saved):
+            with _PerhapsRetried(saved=saved):
                 self.posted = await respond(interaction, _payload(message, private), learn_id=saved and not private)
             self._in_sight = not private
             del self._unsent[0]
@@ -154,7 +153,7 @@ class Delivery:
 
     async def _replace(self, message: Message, *, saved: bool) -> None:
         response = self._interaction.response
-        with _perhaps_retried(saved=saved):
+        with _PerhapsRetried(saved=saved):
             await (response.defer() if message.files else response.edit_message(**edits(message)))
         if message.files:
             self._begun = True
@@ -164,7 +163,7 @@ class Delivery:
     async def _fill(self, deferral: asyncio.Task[object], *, saved: bool = True) -> None:
         """Put the reply in the placeholder's place, or else beside it and take the placeholder away."""
         interaction = self._interaction
-        with _perhaps_retried(saved=saved):
+        with _PerhapsRetried(saved=saved):
             await deferral
         if self._unsent[0].in_place and not self._unsent[0].private and await self._update(self._unsent[0].message):
             del self._unsent[0]
@@ -296,17 +295,20 @@ def _parts(reply: Reply, source: discord.Message | None) -> list[_Part]:
     return parts if parts or reply.cards else [_Part(_TOO_SLOW_FOR_A_FORM, True)]
 
 
-@contextmanager
-def _perhaps_retried(*, saved: bool) -> Iterator[None]:
+@dataclass(kw_only=True, slots=True)
+class _PerhapsRetried:
     """Take "already acknowledged" for success, where it cannot mean that the interaction was answered before.
 
     discord.py repeats a response that met a 5xx, and the first may have got through.
     """
-    try:
-        yield
-    except discord.HTTPException as error:
-        if not (saved and error.code == _ALREADY_ACKNOWLEDGED):
-            raise
+
+    saved: bool
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
+        return self.saved and isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED
 
 
 def _described(error: Exception) -> str:

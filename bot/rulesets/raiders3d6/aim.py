@@ -133,7 +133,7 @@ def _threatens(ctx: Context, target: Combatant, actor: Combatant) -> bool:
 
 def _circumstances(request: Request, targets: Sequence[Combatant]) -> set[When]:
     """Those that hold for every target. Someone hidden whom an area happens to catch changes none of them."""
-    actor, found = request.actor, set[When]()
+    actor, found = request.actor, set()
     if "mounted" in request.situation:
         found.add(When.MOUNTED)
     elif not (actor.has("down") or actor.has("flying")):

@@ -90,7 +90,8 @@ async def take(rules: RulesService, caller: Caller, command: Command) -> Reply:
     place = Place(caller.channel, encounter=command.turn[0] if command.turn else None)
     if (command.item or command.verb in ("check", "save", "rest")) and command.turn is None:
         place = await locate(rules, caller, command.who, command.target)
-    pins, remedies = dict[str, object](), list[Button]()
+    pins: dict[str, object] = {}
+    remedies: list[Button] = []
 
     async def rule(scene: Scene) -> Report:
         if command.turn:
