@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from itertools import compress
-from operator import is_not
+from operator import is_not, ne
 from typing import Any, NamedTuple, TypeAlias, get_origin
 
 from bot.game.encounter import Combatant, Encounter
@@ -65,9 +65,9 @@ def _is_keyed(path: Sequence[str]) -> bool:
 
 def _compare(before: Document, after: Document, path: tuple[str, ...]) -> list[Change]:
     changes = []
-    # Two versions share most of their values, and this finds the others without a step for each.
-    alike = list(before) == list(after)
-    for key in compress(before, map(is_not, before.values(), after.values())) if alike else before | after:
+    # Most values are as they were, and this finds the others without a step for each. Versions share their combatants.
+    differs, alike = ne if path[1:] else is_not, list(before) == list(after)
+    for key in compress(before, map(differs, before.values(), after.values())) if alike else before | after:
         if (old := before.get(key)) == (new := after.get(key)):
             continue
         here = (*path, key)

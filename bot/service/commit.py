@@ -1,7 +1,9 @@
 """Making a report permanent: the document, its journal entry and the sheets, in one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import TypeAlias
 
 from bot.game.changes import Change, compare, touched
 from bot.game.edits import with_edits
@@ -18,8 +20,11 @@ from bot.store.database import Database
 from bot.store.dumps import dump
 from bot.store.journal import Detail, Entry, Kind
 
+Preview: TypeAlias = Callable[[Committed], None]
+"""What may be called while a commit is on its way to the disk. That may still fail, so it must change nothing."""
 
-async def commit(database: Database, scene: Scene, report: Report) -> Committed:
+
+async def commit(database: Database, scene: Scene, report: Report, meanwhile: Preview | None) -> Committed:
     if scene.camped:
         strike_camp(scene)
     before, pure = scene.saved.document, report.by_rules and not scene.camped
@@ -39,13 +44,13 @@ async def commit(database: Database, scene: Scene, report: Report) -> Committed:
     start = report.replayed or before
     entry.detail.effects = scene.ctx.effects if pure else with_edits(scene.ctx, start, edited or after)
     # A draft or a sheet can be edited from anywhere, and is undone from where the command was typed.
-    channel = scene.caller.channel
+    channel, done = scene.caller.channel, Committed(scene, report, changes, hurt, leaf)
     # Nearly every report is of this plain kind, whose writes can share a commit with those of other channels.
     if scene.saved.id and not (arrivals or report.reverses or report.also):
         scene.saved, swap = encounters.revision(scene.saved, dumped)
         steps = [swap, *write_throughs(scene, before, changes), journal.appending(scene.saved, channel, entry)]
-        await database.write_shared(scene.caller.claim, steps)
-        return Committed(scene, report, changes, hurt, leaf)
+        await database.write_shared(scene.caller.claim, steps, meanwhile and partial(meanwhile, done))
+        return done
     async with database.write(scene.caller.claim) as tx:
         if not scene.camped:
             scene.saved = await encounters.save(tx, scene.saved, after)
@@ -59,7 +64,7 @@ async def commit(database: Database, scene: Scene, report: Report) -> Committed:
             await journal.mark(tx, report.reverses.id, undone=True)
             if report.reverses.detail.reverses:
                 await journal.mark(tx, report.reverses.detail.reverses, undone=False)
-    return Committed(scene, report, changes, hurt, leaf)
+    return done
 
 
 async def _with_map_settled(scene: Scene, report: Report) -> Report:

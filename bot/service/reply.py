@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, Literal, TypeAlias, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from discord import Embed
 
@@ -99,8 +99,7 @@ class Message:
     ping_roles: tuple[int, ...] = ()
 
 
-@value
-class Tracked:
+class Tracked(NamedTuple):
     """An encounter whose tracker is out of date. If it has been deleted, `orphan` is the tracker's message."""
 
     guild: int

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from bot.errors import UserError
 from bot.game.changes import Change, Document
@@ -201,6 +202,9 @@ class Report:
     def undoable(self, changes: Sequence[Change]) -> bool:
         """A miss or a needless heal counts too: an undo meant for it must not take back the action before."""
         return bool(changes) or not self.aside
+
+
+Rule: TypeAlias = Callable[[Scene], Awaitable[Report]]
 
 
 @value

@@ -1,6 +1,5 @@
 """Loading a scene, and changing it one command at a time."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -10,11 +9,11 @@ from bot.game.context import Context
 from bot.game.encounter import MAX_COMBATANTS, Encounter
 from bot.recent import Recent
 from bot.service.caller import Caller
-from bot.service.commit import commit
+from bot.service.commit import Preview, commit
 from bot.service.commons import with_commons
 from bot.service.directory import FRESH_SECONDS, Directory
 from bot.service.games import game_of
-from bot.service.scene import Committed, Report, Scene
+from bot.service.scene import Committed, Rule, Scene
 from bot.service.shares import give_way, leave_seat, take_seat, turn, wait_no_more
 from bot.service.sheet_links import camp_document
 from bot.store import characters, encounters
@@ -85,7 +84,7 @@ class SceneKeeper:
         return await self._load(caller, place, await self._fetch(caller.guild, place))
 
     async def change(
-        self, caller: Caller, rule: Callable[[Scene], Awaitable[Report]], place: Place | None = None
+        self, caller: Caller, rule: Rule, place: Place | None = None, meanwhile: Preview | None = None
     ) -> Committed:
         """Run `rule` on the scene and commit what it did, or change nothing. It may be run again after a conflict."""
         place = place or Place(caller.channel)
@@ -99,7 +98,7 @@ class SceneKeeper:
             for _ in range(_ATTEMPTS):
                 remembered = await self._recall(caller.guild, place.channel)
                 try:
-                    return await self._attempt(caller, rule, place, remembered)
+                    return await self._attempt(caller, rule, place, remembered, meanwhile)
                 except Conflict:
                     self.forget(place.channel)
                 except (Outage, Repeated):
@@ -137,7 +136,7 @@ class SceneKeeper:
             self._running.pop(channel)
 
     async def _attempt(
-        self, caller: Caller, rule: Callable[[Scene], Awaitable[Report]], place: Place, running: Saved | None
+        self, caller: Caller, rule: Rule, place: Place, running: Saved | None, meanwhile: Preview | None
     ) -> Committed:
         is_running = place.is_running(running)
         saved = running if is_running else await self._fetch(caller.guild, place)
@@ -149,7 +148,7 @@ class SceneKeeper:
         if scene.encounter.status == "running" and running is not None and not is_running:
             raise UserError("An encounter is already running here. Finish it with /encounter end, or use a thread.")
         try:
-            done = await commit(self._database, scene, report)
+            done = await commit(self._database, scene, report, meanwhile)
         finally:
             if report.also or (report.reverses and report.reverses.detail.records):
                 self._directory.packs.forget(caller.guild)

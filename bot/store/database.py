@@ -16,7 +16,7 @@ from bot.store.migrate import migrate
 from bot.store.outages import BROKEN_CONSTRAINT, OutageLock, Unavailable, Unsure, driver_error, lost_race, trouble_of
 from bot.store.receipts import sign_receipt
 from bot.store.schema import claims
-from bot.store.sharing import SharedCommits, Step, execute_all
+from bot.store.sharing import Meanwhile, SharedCommits, Step, execute_all
 
 log = logging.getLogger(__name__)
 
@@ -91,9 +91,9 @@ class Database:
         if claim is not None:
             sign_receipt()
 
-    async def write_shared(self, claim: str, steps: Sequence[Step]) -> None:
+    async def write_shared(self, claim: str, steps: Sequence[Step], meanwhile: Meanwhile = None) -> None:
         """As `write` with each step taken in it, but in one commit with whatever else is waiting."""
-        await self._shared.commit(claim, steps)
+        await self._shared.commit(claim, steps, meanwhile)
         sign_receipt()
 
     async def claimed(self, claim: str) -> bool:

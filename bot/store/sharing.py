@@ -19,6 +19,8 @@ from bot.store.outages import DOWN, Outage, Unavailable
 Row: TypeAlias = Mapping[str, Any]
 Writer: TypeAlias = Callable[[AsyncConnection, Sequence[Row]], Awaitable[None]]
 Begin: TypeAlias = Callable[[Sequence[str]], AbstractAsyncContextManager[AsyncConnection]]
+Meanwhile: TypeAlias = Callable[[], None] | None
+"""Work for the time in which the disk is flushed. The commit may still fail, so it must change nothing."""
 
 
 class Step(NamedTuple):
@@ -41,6 +43,7 @@ async def execute_all(tx: AsyncConnection, statement: UpdateBase, rows: Sequence
 class _Save(NamedTuple):
     claim: str
     steps: Sequence[Step]
+    meanwhile: Meanwhile
     outcome: asyncio.Future[None]
 
 
@@ -52,8 +55,8 @@ class SharedCommits:
         self._waiting: list[_Save] = []
         self._committer: asyncio.Task[None] | None = None
 
-    async def commit(self, claim: str, steps: Sequence[Step]) -> None:
-        save = _Save(claim, steps, asyncio.get_running_loop().create_future())
+    async def commit(self, claim: str, steps: Sequence[Step], meanwhile: Meanwhile) -> None:
+        save = _Save(claim, steps, meanwhile, asyncio.get_running_loop().create_future())
         self._waiting.append(save)
         if self._committer is None or self._committer.done():
             self._committer = asyncio.create_task(self._commit_waiting())
@@ -84,6 +87,9 @@ class SharedCommits:
             async with self._begin([save.claim for save in saves]) as tx:
                 for writer, alike in rows.items():
                     await writer(tx, alike)
+                # No sooner, because a statement needs the interpreter for each row, and the commit does not.
+                for meanwhile in filter(None, (save.meanwhile for save in saves)):
+                    asyncio.get_running_loop().call_soon(meanwhile)
         except Outage as outage:
             _settle(saves, outage)
             raise

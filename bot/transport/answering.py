@@ -49,10 +49,13 @@ async def answer(interaction: Interaction, work: Awaitable[Reply], *, public: bo
     except Exception as error:
         await delivery.send(_failure(interaction, error, saved=receipt.saved), saved=receipt.saved)
     posted = delivery.posted if receipt.saved else None
-    if reply.trackers or reply.retraction or posted:
-        interaction.client.dispatch("answered", interaction, reply, posted)
-    if reply.latest:
-        await delivery.catch_up(reply)
+    try:
+        if reply.latest:
+            await delivery.catch_up(reply)
+        if reply.trackers or reply.retraction or posted:
+            await cog_of(interaction, Trackers).follow_up(interaction, reply, posted)
+    except Exception:
+        log.exception("Interaction %s was answered, but what follows from it failed", interaction.id)
 
 
 async def report(interaction: Interaction, error: app_commands.AppCommandError) -> None:

@@ -78,8 +78,8 @@ class Trackers(commands.Cog):
             self._refused.pop(waiting[1], None)
             await self._refresh(*waiting)
 
-    @commands.Cog.listener()
-    async def on_answered(self, interaction: Interaction, reply: Reply, posted: int | None) -> None:
+    async def follow_up(self, interaction: Interaction, reply: Reply, posted: int | None) -> None:
+        """Do what is left once a reply has gone. `posted` is its public message."""
         for tracked in reply.trackers:
             await self._alarms.follow(tracked)
         if reply.retraction:

@@ -1,6 +1,7 @@
 """Which cards an action changes, and how they now read."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -22,19 +23,42 @@ from bot.service.scene import Committed, Scene
 from bot.service.scene_keeper import Place
 
 
-async def dealt(rules: RulesService, done: Committed, *extra: Button) -> Reply:
+class HeadStart:
+    """The reply to a small action, worded while its commit is on the way to the disk."""
+
+    def __init__(self) -> None:
+        self._worded: tuple[Committed, Reply] | None = None
+
+    def word(self, done: Committed) -> None:
+        """This time is charged to no server's share, so it leaves alone whatever could take long."""
+        scene = done.scene
+        if not (_is_on_card(done) or scene.crowded or scene.encounter.map or done.report.involved[2:]):
+            # A fault comes up again once the action is saved, and its caller is then told the truth.
+            with suppress(Exception):
+                self._worded = done, present(done)
+
+    def reply_to(self, done: Committed) -> Reply | None:
+        """None if there is none, or if it was worded for an attempt that failed."""
+        return self._worded[1] if self._worded and self._worded[0] is done else None
+
+
+async def dealt(rules: RulesService, done: Committed, *extra: Button, worded: Reply | None = None) -> Reply:
     """The reply to an action. One that was taken on a card is written into it, and a new turn gets a new card.
 
     The next command gets the action's copy of the fight, so nothing of `done` may be used afterwards.
     """
-    reply = await _reply_to(rules, done, *extra)
+    reply = worded or await _reply_to(rules, done, *extra)
     rules.scenes.hand_back(done)
     return reply
 
 
+def _is_on_card(done: Committed) -> bool:
+    return (done.report.on_card or turn_moved(done)) and done.scene.saved.running and done.scene.ctx.timed
+
+
 async def _reply_to(rules: RulesService, done: Committed, *extra: Button) -> Reply:
     scene, report, moved = done.scene, done.report, turn_moved(done)
-    if not (scene.saved.running and scene.ctx.timed and (report.on_card or moved)):
+    if not _is_on_card(done):
         reply = await reckoned(scene.encounter, present, done, *extra)
         return reply if report.reverses else await with_any_move(rules, done, reply)
     left = list(turns_left(done))

@@ -21,7 +21,7 @@ from bot.game.sheet import MAX_LINE
 from bot.game.terms import read_number, read_terms
 from bot.service import secrets
 from bot.service.caller import Caller, Press
-from bot.service.cards.dealing import dealt
+from bot.service.cards.dealing import HeadStart, dealt
 from bot.service.directory import is_gm
 from bot.service.fight.odds_job import forecast_for, portable
 from bot.service.fight.overruling import Overrulable, insisted, objected, overrulable
@@ -92,6 +92,7 @@ async def take(rules: RulesService, caller: Caller, command: Command) -> Reply:
         place = await locate(rules, caller, command.who, command.target)
     pins: dict[str, object] = {}
     remedies: list[Button] = []
+    head_start = HeadStart()
 
     async def rule(scene: Scene) -> Report:
         if command.turn:
@@ -105,11 +106,11 @@ async def take(rules: RulesService, caller: Caller, command: Command) -> Reply:
             raise
 
     try:
-        done = await rules.scenes.change(caller, overrulable(command, rule), place)
+        done = await rules.scenes.change(caller, overrulable(command, rule), place, head_start.word)
     except Objection as objection:
         return await objected(rules, caller, objection, "anyway", command.model_copy(update=pins), *remedies)
     if command.visibility == "public":
-        return await dealt(rules, done)
+        return await dealt(rules, done, worded=head_start.reply_to(done))
     told = story(done.scene.view, done.report.facts, done.hurt) or notice("Nothing came of it.")
     quiet = any(actor.hidden for actor in done.report.actors)
     revealed = story(done.scene.public, done.report.facts, done.hurt) or notice("A roll for something out of sight.")

@@ -1,7 +1,7 @@
 """Turns that the bot plays: for those who play themselves, and when a GM presses Play this turn."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -21,7 +21,7 @@ from bot.service.fight.using_up import using_up
 from bot.service.heavy_work import beside_the_loop
 from bot.service.reply import Reply, Tracked
 from bot.service.rules_service import RulesService
-from bot.service.scene import Played, Report, Scene
+from bot.service.scene import Played, Report, Rule, Scene
 from bot.service.scene_keeper import Place
 from bot.service.undoable import Record
 from bot.store import encounters
@@ -107,9 +107,7 @@ async def play_this_turn(rules: RulesService, caller: Caller, press: Press) -> R
     return await _pressed(rules, caller, press, rule)
 
 
-async def _pressed(
-    rules: RulesService, caller: Caller, press: Press, rule: Callable[[Scene], Awaitable[Report]]
-) -> Reply:
+async def _pressed(rules: RulesService, caller: Caller, press: Press, rule: Rule) -> Reply:
     done = await rules.scenes.change(caller, rule, Place(caller.channel, press.number(0)))
     return replace(await dealt(rules, done), replace=True)
 

@@ -1,6 +1,6 @@
 """Overruling a rule. A refused command is kept, to be given again over the objection: at once, or if a GM allows it."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import replace
 from typing import TypeAlias, TypeVar
@@ -17,12 +17,11 @@ from bot.service.calls import Call, calling, gms_of
 from bot.service.directory import is_gm
 from bot.service.reply import Button, Message, Reply, tell
 from bot.service.rules_service import RulesService
-from bot.service.scene import Report, Scene
+from bot.service.scene import Report, Rule, Scene
 from bot.store import stash
 from bot.store.campaigns import Campaign
 from bot.store.encounters import Saved
 
-Rule: TypeAlias = Callable[[Scene], Awaitable[Report]]
 Turn: TypeAlias = tuple[int, int]
 """An encounter's id and its turn's serial. Between fights both are 0."""
 
