@@ -12,6 +12,7 @@ from bot.store.outages import Unavailable
 from bot.transport import answering
 from bot.transport.answering import answer
 from bot.transport.delivery import NEUTRAL, Delivery
+from bot.transport.trackers import Trackers
 from tests.table import text_of
 
 OPEN, SECRET = Message(text="For everyone"), Message(text="For your eyes")
@@ -122,3 +123,13 @@ async def test_a_file_that_discord_finds_too_large_is_explained(table):
     await table.gm("encounter start")
     table.env.inject_error("PATCH", "/webhooks/*", status=413, code=40005)
     assert "that one is larger" in (await table.gm("encounter export")).private
+
+
+async def test_a_bug_in_what_follows_a_reply_is_logged_and_brings_no_second_answer(table, monkeypatch, caplog):
+    await table.gm("encounter start")
+    await table.gm("init add", name="Orc", stats="hp=30")
+    monkeypatch.setattr(Trackers, "follow_up", None)
+    hurt = await table.gm("damage", target="Orc", amount="7")
+    assert (len(hurt.messages), hurt.private) == (1, "")
+    assert "what follows from it failed" in caplog.text
+    caplog.clear()

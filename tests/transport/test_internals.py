@@ -1,5 +1,6 @@
 """The private parts of discord.py that `bot/transport/internals.py` relies on."""
 
+import json
 from types import SimpleNamespace
 
 import discord
@@ -7,7 +8,7 @@ import pytest
 
 from bot.service.reply import Button, Message, Reply
 from bot.transport.delivery import Delivery, contents
-from bot.transport.internals import role_ids
+from bot.transport.internals import quicken_json, role_ids
 
 
 def test_a_member_s_roles_are_known_with_nothing_in_the_cache():
@@ -41,3 +42,15 @@ async def test_a_plain_reply_is_the_request_that_send_message_would_make(table, 
     ours, theirs = (one.json for one in table.env.http_requests if one.path.endswith("/callback"))
     assert ours == theirs | {"data": {key: value for key, value in theirs["data"].items() if value}}
     assert ids == [None if private else answers[0].messages[0].id]
+
+
+@pytest.mark.parametrize("text", ["plain", 'Zoë "🎲"\n', "half an emoji \ud83c"])
+def test_the_quicker_json_is_where_discord_py_looks_and_reads_and_writes_the_same(monkeypatch, text):
+    for hook in ("_to_json", "_from_json"):
+        monkeypatch.setattr(discord.utils, hook, None)
+    quicken_json()
+    payload = {"content": text, "id": 2**63 - 1, "flags": [None, True, 0.5]}
+    assert json.loads(discord.utils._to_json(payload).encode()) == payload
+    assert discord.utils._from_json(json.dumps(payload)) == payload
+    with pytest.raises(json.JSONDecodeError):
+        discord.utils._from_json("<html>")

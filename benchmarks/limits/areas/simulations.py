@@ -9,6 +9,7 @@ from bot.service.rehearsal.simulating import SECONDS
 from tests.fake_discord import Exchange, Member
 
 HALF = MAX_COMBATANTS // 2
+CHANNELS = 20
 
 
 async def run(bench: Bench) -> None:
@@ -23,20 +24,39 @@ async def run(bench: Bench) -> None:
             result.faults.append("it did not stop")
     gm = await _fight(bench, HALF, "hp=100000")
     await bench.either("100 against 100 who never fall", gm, "encounter simulate", runs=1)
-    await bench.prepare(gm, "map create", size="60x60")
-    await bench.prepare(gm, "map place", who="Orcs", at="E5")
-    await bench.prepare(gm, "map place", who="Elfs", at="Z40")
+    await _onto_a_map(bench, gm)
     await bench.either("the same on a map", gm, "encounter simulate", runs=1)
     await bench.prepare(gm, "init edit", name="Orcs, Elfs", auto=True)
     async with bench.case("both hundreds play themselves on it"):
         await answered(gm.send("init next"))
         await _paused(gm)
+    await _in_many_channels(bench)
     gms = [await _fight(bench, 4, "hp=20") for _ in range(4)]
     async with bench.case("four servers simulate at once") as result:
         flood = [await one.send("encounter simulate", runs=500) for one in gms]
         if not (await answered(bench.gm().send("odds", dice="3d6"))).public:
             result.faults.append("somebody else's odds were refused")
         await asyncio.gather(*(_finished(one) for one in flood))
+
+
+async def _in_many_channels(bench: Bench) -> None:
+    """No command is in flight while these turns are played, and their trackers and cards drawn."""
+    first = bench.gm()
+    gms = [first.at(bench.discord.channel(guild=first.channel.guild)) for _ in range(CHANNELS)]
+    for gm in gms:
+        await _fight(bench, HALF, "hp=100000", gm)
+        await _onto_a_map(bench, gm)
+        await bench.prepare(gm, "init edit", name="Orcs, Elfs", auto=True)
+    async with bench.case(f"they play themselves in {CHANNELS} channels at once"):
+        await asyncio.gather(*(answered(gm.send("init next")) for gm in gms))
+        for gm in gms:
+            await _paused(gm)
+
+
+async def _onto_a_map(bench: Bench, gm: Member) -> None:
+    await bench.prepare(gm, "map create", size="60x60")
+    await bench.prepare(gm, "map place", who="Orcs", at="E5")
+    await bench.prepare(gm, "map place", who="Elfs", at="Z40")
 
 
 async def _finished(exchange: Exchange) -> Exchange:
@@ -54,8 +74,8 @@ async def _paused(gm: Member) -> None:
             await asyncio.sleep(3)
 
 
-async def _fight(bench: Bench, count: int, stats: str) -> Member:
-    gm = bench.gm()
+async def _fight(bench: Bench, count: int, stats: str, gm: Member | None = None) -> Member:
+    gm = gm or bench.gm()
     await bench.prepare(gm, "encounter start")
     for name, side in (("Orc", "enemy"), ("Elf", "party")):
         armed = {"stats": stats, "weapon": "Axe: 4 weapon", "count": count, "group": "yes"}
