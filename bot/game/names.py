@@ -80,10 +80,10 @@ def quoted(text: str) -> str:
     return f"“{text if len(text) <= MAX_NAME else text[: MAX_NAME - 1] + '…'}”"
 
 
-def listed(names: Iterable[str], most: int = _LISTED) -> str:
+def listed(names: Iterable[str], most: int = _LISTED, *, between: str = ", ") -> str:
     """The first few names, and how many more there are."""
     every = list(names)
-    return ", ".join(every[:most]) + (f" and {len(every) - most} more" if len(every) > most else "")
+    return between.join(every[:most]) + (f" and {len(every) - most} more" if len(every) > most else "")
 
 
 def spanned(names: Iterable[str]) -> list[str]:

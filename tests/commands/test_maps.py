@@ -1,9 +1,11 @@
 import io
 
+import pytest
 from PIL import Image
 
 from bot.game.maps.stored import SquareMap
 from tests.maps.samples import export, picture
+from tests.table import text_of
 
 
 async def places(person):
@@ -122,3 +124,31 @@ async def test_a_crowd_gathers_round_a_square_and_an_undo_tells_of_a_shared_one(
     await gm("init add", name="Rat", initiative=1)
     await gm("map place", who="Rat", at="A1")
     assert "Ayla and Rat now share a square" in await gm.press(moved, "Undo")
+
+
+async def test_a_tokens_label_typed_as_a_target_gives_the_name_but_not_of_the_hidden(table):
+    gm, ann = table.gm, table.ann
+    await begin(table, size="12x10")
+    for name, at, hidden in (("Goblin 1", "C2", False), ("Wolf 1", "C3", False), ("Eel 1", "C4", True)):
+        await gm("init add", name=name, stats="hp=9", hidden=hidden)
+        await gm("map place", who=name, at=at)
+    assert "For the token G1, type its name: Goblin 1." in (await ann("attack", target="g1")).private
+    assert "For the token W1, type its name: Wolf 1." in (await ann("attack", target="W1")).private
+    assert "nobody in sight at E1" in (await ann("attack", target="E1")).private
+    assert "Eel 1" in (await gm("attack", who="Ayla", target="E1")).private
+
+
+@pytest.mark.parametrize("label", ["Push", "Dash attack"])
+async def test_a_follow_up_of_ones_own_turn_is_not_offered_in_the_next(table, label):
+    gm, ann = table.gm, table.ann
+    await begin(table, size="12x10")
+    await gm("init edit", name="Ayla", traits="dash")
+    await gm("weapon add", who="Ayla", name="Maul", properties="5 weapon, pushing")
+    await gm("map place", who="Ayla", at="G2" if label == "Push" else "B2")
+    await gm("map place", who="Orc", at="H2")
+    await gm("init next")
+    done = ann("attack", target="Orc", faces=[5, 5, 4, 2]) if label == "Push" else ann("move", to="Orc", mode="dash")
+    assert label in await done
+    assert label not in await ann("init next")
+    await gm("undo")
+    assert label in text_of([table.card])

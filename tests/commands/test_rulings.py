@@ -1,5 +1,6 @@
 import pytest
 
+from bot.service.fight.actions import Command
 from bot.service.fight.overruling import Overrulable
 from bot.service.fight.rulings import COMMANDS
 from tests.table import controls_of, text_of
@@ -100,3 +101,15 @@ async def test_what_was_tried_on_the_card_is_told_there_once_allowed(strict):
     allowed = await gm.press(await ann.press(objection, "Do it anyway"), "Allow")
     assert "Allowed by gm" in allowed
     assert "Tam attacks Ghoul" in text_of([strict.card])
+
+
+@pytest.mark.parametrize(
+    ("command", "typed"),
+    [
+        (Command(verb="attack", item=True, weapon="Potion", target="Tam"), "/item use item:Potion target:Tam"),
+        (Command(verb="attack", weapon="Flail", target="Ghoul"), "/attack target:Ghoul weapon:Flail"),
+        (Command(verb="walk", to="C3"), "/move to:C3"),
+    ],
+)
+def test_a_request_quotes_the_command_by_its_real_name(command, typed):
+    assert command.typed_as == typed

@@ -73,7 +73,7 @@ async def test_an_earlier_action_is_undone_alone(duel):
     (attack,) = await gm.complete("undo", "action", "attacks")
     undone = await gm("undo", action=attack, faces=[])
     assert "May be affected" in undone.public
-    assert "5 damage to Ghoul, slowed on Ghoul" in undone.public
+    assert "5 damage to Ghoul; slowed on Ghoul" in undone.public
     assert "3 damage" not in undone.public
     assert (await gm.stat("Ghoul"), await gm.conditions("Ghoul"), await gm.stat("Bat")) == (75, ["slowed"], 27)
     assert "6 of 6 action points" in await gm("status")

@@ -55,11 +55,14 @@ def _trail(view: View) -> Trail:
 
 
 def _tokens(view: View) -> tuple[Token, ...]:
+    return tuple(_token(view, one, label) for label, one in labelled(view).items())
+
+
+def labelled(view: View) -> dict[str, Combatant]:
     """Those whom everyone sees are labelled first, so that a GM and the players call them the same."""
     placed = [one for one in view.encounter.roster if view.sees(one) and place_of(view.encounter, one)]
     placed.sort(key=lambda one: one.hidden)
-    labels = labels_for([one.name for one in placed])
-    return tuple(_token(view, one, label) for one, label in zip(placed, labels, strict=True))
+    return dict(zip(labels_for([one.name for one in placed]), placed, strict=True))
 
 
 def _token(view: View, who: Combatant, label: str) -> Token:

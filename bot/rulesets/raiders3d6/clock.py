@@ -1,4 +1,4 @@
-"""First strike, and what happens as a turn starts."""
+"""First strike, and what happens as a turn starts or ends."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,6 +12,7 @@ from bot.game.encounter import Combatant, Encounter
 from bot.game.facts import Line, Part, Secret, say
 from bot.game.initiative import Initiative, Seat, rank
 from bot.game.modifiers import Modifier, Roll
+from bot.game.reactions import withdraw
 from bot.game.sheet import Condition
 from bot.rulesets.raiders3d6 import budget, wounds
 from bot.rulesets.raiders3d6.bodies import on_squares
@@ -21,6 +22,7 @@ from bot.rulesets.raiders3d6.creatures import borne, master_of, nature
 _MOST_REROLLS = 10
 """Fair dice settle a tie long before this. Past it, the order of joining does."""
 
+_OWN_TURN_ONLY = ("push", "dash")
 _CONFUSION = {1: "does nothing", 2: "attacks an ally", 3: "attacks someone neutral", 4: "attacks an enemy"}
 
 
@@ -84,6 +86,11 @@ class FirstStrike(Initiative):
             for rule in borne(combatant)
             if rule.reminder and not (rule.applied == "map" and on_squares(ctx, combatant))
         ]
+
+    def turn_ended(self, ctx: Context, combatant: Combatant) -> list[Line]:
+        for act in filter(combatant.offers.__contains__, _OWN_TURN_ONLY):
+            withdraw(ctx, combatant, act)
+        return []
 
     def actions_left(self, ctx: Context, combatant: Combatant) -> str:
         actor = budget.payer(ctx, combatant)

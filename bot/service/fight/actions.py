@@ -76,7 +76,9 @@ class Command(Overrulable):
 
     @property
     def typed_as(self) -> str:
-        head = "/use" if self.item else _TYPED.get(self.verb, f"/{self.verb}")
+        if self.item:
+            return self._with_options("/item use", item=self.weapon, who=self.who, target=self.target)
+        head = _TYPED.get(self.verb, f"/{self.verb}")
         options = {name: getattr(self, name) for name in _JUDGED}
         return self._with_options(" ".join(filter(None, (head, self.act, self.subject))), **options)
 

@@ -249,7 +249,8 @@ def _reversal(
             return one.summary if gm else None if tells else one.public_summary
 
         kept = [text for one in reversed(affected) if (text := wording(one))]
-        caution = [say(f"These were rolled later, and stand: {listed(kept)}", label="May be affected")] if kept else []
+        later = listed(kept, between="; ")
+        caution = [say(f"These came later, and stay as they were: {later}", label="May be affected")] if kept else []
         return [say(wording(original) or "an action", label=label), *lines, *caution]
 
     # Players who never saw the action, nor anyone it touched, need not hear that it is gone.

@@ -1,5 +1,6 @@
 """Telling a place on the map from a name."""
 
+from bot.embeds.maps.sketching import labelled
 from bot.errors import UserError
 from bot.game.encounter import Combatant
 from bot.game.maps.squares import looks_like_square, name_of
@@ -46,6 +47,16 @@ def destination(scene: Scene, typed: str) -> tuple[tuple[Combatant, ...], str]:
 
 def aim(scene: Scene, typed: str, *, area: bool, needs_someone: bool) -> tuple[tuple[Combatant, ...], str]:
     """A place as targets and a place. An `area` takes the place alone; anything else, who is seen there."""
+    try:
+        return _aim(scene, typed, area=area, needs_someone=needs_someone)
+    except UserError:
+        label = typed.strip().upper()
+        if (meant := labelled(scene.view).get(label)) is None:
+            raise
+        raise UserError(f"{label} was read as a square. For the token {label}, type its name: {meant.name}.") from None
+
+
+def _aim(scene: Scene, typed: str, *, area: bool, needs_someone: bool) -> tuple[tuple[Combatant, ...], str]:
     if board := Board.of(scene.ctx):
         square = board.grid.square(typed)
         place, there = name_of(square), board.touching(1 << square, board.placed)
