@@ -135,3 +135,14 @@ async def test_mentions_in_embeds_are_written_as_names(table):
     await table.restart()
     assert r"@under\_score" in (await table.ann("character list")).messages[0].embeds[0].description
     assert "Ask @bob or <@123456789012345678>" in await table.ann("note search")
+
+
+async def test_an_answer_that_something_else_gave_first_is_logged_unless_the_command_was_saved(table, caplog):
+    await table.gm("encounter start")
+    await table.gm("init add", name="Orc", stats="hp=30")
+    table.env.inject_error("POST", "/interactions/*", status=400, code=40060)
+    await table.gm.member.slash(table.channel, "damage", target="Orc", amount="1")
+    assert "answered first" not in caplog.text
+    table.env.inject_error("POST", "/interactions/*", status=400, code=40060)
+    await table.gm.member.slash(table.channel, "roll", dice="1d6")
+    assert "answered first" in caplog.text

@@ -6,6 +6,7 @@ import discord
 import pytest
 
 from bot.service.records import housekeeping
+from bot.transport import access
 from tests.nights import everything
 from tests.table import is_tracker, text_of
 
@@ -86,3 +87,10 @@ async def test_help_checks_the_channel_and_says_what_to_change(table, owners):
     assert "on your account, not in this server" in await table.ann("help", topic="check")
     owners[SERVER] = str(table.guild.id)
     assert "not my bot user" in await table.ann("help", topic="check")
+
+
+def test_each_permission_that_is_missing_is_found_whatever_else_is_granted():
+    assert access.lacking(access.PERMISSIONS) == access.lacking(discord.Permissions(administrator=True)) == []
+    for name in access.USES:
+        for others in (access.PERMISSIONS.value, access.PERMISSIONS.value | discord.Permissions(speak=True).value):
+            assert access.lacking(discord.Permissions(others, **{name: False})) == [name]

@@ -76,7 +76,8 @@ async def test_a_server_that_keeps_holding_the_loop_gets_a_third_of_it_and_nobod
     assert not waits
 
 
-async def test_costly_commands_that_began_together_still_leave_gaps(monkeypatch):
+@pytest.mark.parametrize("asks", [shares.turn, shares.give_way])
+async def test_costly_commands_that_began_together_still_leave_gaps(monkeypatch, asks):
     now, gaps, pause, loop = [1000.0], [], asyncio.sleep, shares.Shares()
 
     async def sleep(seconds):
@@ -84,7 +85,7 @@ async def test_costly_commands_that_began_together_still_leave_gaps(monkeypatch)
 
     async def command():
         await pause(0)
-        await shares.turn()
+        await asks()
         now[0] += 0.1
 
     monkeypatch.setattr(shares, "perf_counter", lambda: now[0])
