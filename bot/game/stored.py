@@ -16,7 +16,7 @@ UNKNOWN_KEY = frozenset({"extra_forbidden", "unexpected_keyword_argument"})
 
 
 class Stored(BaseModel):
-    """A record."""
+    """A record outside a fight, or the shape of what a game keeps in a `slot`."""
 
     model_config = _STRICT
 
@@ -41,8 +41,8 @@ class _Slotting(type):
 class State(metaclass=_Slotting):
     """A part of a sheet or a fight, with two fields or more. It has the same methods as a pydantic model.
 
-    Each subclass is a pydantic dataclass with slots: rules read its fields far quicker than a model's, and a combatant
-    takes a tenth of the room. Its methods cannot use `super()`.
+    Each subclass is a pydantic dataclass with slots, which is smaller than a model and quicker to read. Its methods
+    cannot use `super()`.
     """
 
     __slots__ = ()
