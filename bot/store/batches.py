@@ -16,6 +16,7 @@ from time import perf_counter
 from typing import Any, TypeAlias
 
 from sqlalchemy import ColumnElement, LargeBinary, Row, Select, Table, Text, delete, func, select, true, update
+from sqlalchemy.ext.asyncio import AsyncResult
 
 from bot.store import campaigns, schema
 from bot.store.campaigns import Campaign
@@ -86,11 +87,16 @@ async def gather_where(
     columns = [column for column in table.c if column.name not in without]
     lengths = (func.coalesce(func.length(one), 0) for one in columns if isinstance(one.type, Text | LargeBinary))
     parcels = []
-    async for keys in _runs(tx, select(key, sum(lengths, key * 0)).where(*conditions).order_by(key)):
-        rows = (await tx.execute(select(*columns).where(key.in_(keys)).order_by(key))).mappings()
-        parcels.append(await asyncio.to_thread(wrap, [dict(row) for row in rows]))
-        if (room := room - len(parcels[-1])) < 0:
-            raise Overweight
+    sizes = await tx.stream(select(key, sum(lengths, key * 0)).where(*conditions).order_by(key))
+    try:
+        async for keys in _runs(sizes):
+            rows = (await tx.execute(select(*columns).where(key.in_(keys)).order_by(key))).mappings()
+            parcels.append(await asyncio.to_thread(wrap, [dict(row) for row in rows]))
+            if (room := room - len(parcels[-1])) < 0:
+                raise Overweight
+    finally:
+        # After an error SQLAlchemy leaves it open, and SQLite would show that connection's next user the past.
+        await sizes.close()
     return parcels
 
 
@@ -200,17 +206,16 @@ def _owned(campaign: Campaign, name: str, among: Among) -> list[ColumnElement[bo
     return [table.c.campaign_id == campaign.id, *(table.c[column].in_(values) for column, values in among.items())]
 
 
-async def _runs(tx: Tx, sizes: Select[int, int]) -> AsyncIterator[list[int]]:
-    """The keys of a query for keys and sizes, in runs that are small enough for a parcel."""
+async def _runs(sizes: AsyncResult[int, int]) -> AsyncIterator[list[int]]:
+    """The keys of rows of keys and sizes, in runs that are small enough for a parcel."""
     keys: list[int] = []
     total = 0
-    async with tx.stream(sizes) as result:
-        async for batch in result.partitions(_ROWS):
-            for key, size in batch:
-                keys.append(key)
-                if (total := total + size) >= _BYTES or len(keys) >= _ROWS:
-                    yield keys
-                    keys, total = [], 0
+    async for batch in sizes.partitions(_ROWS):
+        for key, size in batch:
+            keys.append(key)
+            if (total := total + size) >= _BYTES or len(keys) >= _ROWS:
+                yield keys
+                keys, total = [], 0
     if keys:
         yield keys
 

@@ -85,3 +85,13 @@ def test_an_index_serves_every_search_for_a_person_or_a_campaign():
     for column in (*people.PERSON_COLUMNS, *(table.c.campaign_id for table in batches.owned_tables())):
         ordered = [*column.table.indexes, *(one for one in column.table.constraints if "uq_" in str(one.name))]
         assert any(one.columns[0] is column for one in ordered), column
+
+
+async def test_a_read_that_is_given_up_does_not_leave_its_connection_in_the_past(database):
+    async with batches.staging(database, GUILD) as stage:
+        await batches.fill(database, stage, tables())
+        # The error is kept, and with it whatever the read left open, which the collector might otherwise close.
+        with pytest.raises(batches.Overweight) as kept:
+            async with batches.snapshot(database) as tx:
+                await batches.gather(tx, stage, "characters", 100)
+    assert await stored(database) == [0, 0], kept
