@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, TypeAlias
 
 from sqlalchemy import bindparam, event, make_url, select
@@ -51,8 +52,8 @@ class Database:
         self._url = url
         self._sqlite = make_url(url).get_backend_name() == "sqlite"
         # Writers have connections of their own, so that a crowd of readers never holds up a commit.
-        self._readers = _new_engine(url, 4)
-        self._writers = _new_engine(url, 1 if self._sqlite else 6)
+        self._readers = _new_engine(url, 4, cache_kb=750)
+        self._writers = _new_engine(url, 1 if self._sqlite else 6, cache_kb=2000)
         # SQLite has one writer at a time, and waiting here is far quicker than its own busy loop.
         self._turn: AbstractAsyncContextManager[None] = OutageLock() if self._sqlite else nullcontext()
         self._shared = SharedCommits(self._transaction)
@@ -139,14 +140,15 @@ class Database:
         return False
 
 
-def _new_engine(url: str, connections: int) -> AsyncEngine:
+def _new_engine(url: str, connections: int, *, cache_kb: int) -> AsyncEngine:
+    """`cache_kb` is for SQLite. A writer's should hold all the pages of a shared commit."""
     # A connection past the pool's size would be opened for one use, which costs far more than waiting for another.
     options = {"pool_size": connections, "max_overflow": 0, "pool_use_lifo": True, "hide_parameters": True}
     if make_url(url).get_backend_name() != "sqlite":
         return create_async_engine(url, **options, **_POSTGRES)
     # Closing a connection already rolls back what it left open, so the pool need not do so again.
     engine = create_async_engine(url, **options, pool_reset_on_return=None)
-    event.listen(engine.sync_engine, "connect", sqlite.prepare)
+    event.listen(engine.sync_engine, "connect", partial(sqlite.prepare, cache_kb))
     return engine
 
 

@@ -1,13 +1,14 @@
 """One commit for all the saves that are waiting.
 
-A durable commit costs a disk flush and a few round trips, however many rows it holds. A save that finds the writer
-free goes at once; those that arrive meanwhile go together in the next transaction, one statement to a table.
+A durable commit costs a disk flush and a few round trips, however many rows it holds. A save that finds the bot idle
+goes at once. Otherwise those that arrive meanwhile go with it in one transaction, one statement to a table.
 """
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
+from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
 
 from sqlalchemy import UpdateBase
@@ -21,6 +22,9 @@ Writer: TypeAlias = Callable[[AsyncConnection, Sequence[Row]], Awaitable[None]]
 Begin: TypeAlias = Callable[[Sequence[str]], AbstractAsyncContextManager[AsyncConnection]]
 Meanwhile: TypeAlias = Callable[[], None] | None
 """Work for the time in which the disk is flushed. The commit may still fail, so it must change nothing."""
+
+# In seconds. A lap of the event loop that is quicker than `_IDLE_LAP` had next to nothing to do.
+_LONGEST_LULL_WAIT, _IDLE_LAP = 0.04, 0.0003
 
 
 class Step(NamedTuple):
@@ -69,6 +73,7 @@ class SharedCommits:
 
     async def _commit_waiting(self) -> None:
         while self._waiting:
+            await _lull()
             saves, self._waiting = self._waiting, []
             try:
                 await self._commit_together(saves)
@@ -101,6 +106,16 @@ class SharedCommits:
                 _settle(saves, error)
         else:
             _settle(saves, None)
+
+
+async def _lull() -> None:
+    """Wait briefly for the event loop to run out of work. Until then SQLite's thread would hardly get to run."""
+    began = now = perf_counter()
+    while now - began < _LONGEST_LULL_WAIT:
+        await asyncio.sleep(0)
+        before, now = now, perf_counter()
+        if now - before < _IDLE_LAP:
+            return
 
 
 def _settle(saves: Sequence[_Save], error: Exception | None) -> None:

@@ -15,14 +15,14 @@ from bot.store.schema import Moment
 _Conversion: TypeAlias = tuple[str, Callable[[Any], Any]]
 
 _DIALECT = sqlite.dialect(paramstyle="named")
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-1000", "wal_autocheckpoint=4000")
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "wal_autocheckpoint=4000")
 
 
-def prepare(connection: Any, _record: object) -> None:
+def prepare(cache_kb: int, connection: Any, _record: object) -> None:
     """For an engine's `connect` event. The first write begins a transaction, which takes the write lock at once."""
     connection.isolation_level = "IMMEDIATE"
     cursor = connection.cursor()
-    for pragma in _PRAGMAS:
+    for pragma in (*_PRAGMAS, f"cache_size=-{cache_kb}"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
 

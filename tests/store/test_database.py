@@ -1,6 +1,7 @@
 """Claims, shared commits, and what each failure of the database is taken to mean."""
 
 import asyncio
+import itertools
 import json
 import sqlite3
 from contextlib import closing
@@ -11,7 +12,7 @@ from sqlalchemy import event, exc, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.game.sheet import Sheet
-from bot.store import campaigns, characters, encounters, journal, retention, schema, stash
+from bot.store import campaigns, characters, encounters, journal, retention, schema, sharing, stash
 from bot.store import database as database_module
 from bot.store.campaigns import Campaign
 from bot.store.database import Conflict, Database, Repeated
@@ -286,3 +287,16 @@ async def test_a_shared_commit_stores_a_time_as_any_other_write_does(database, f
         await tx.execute(schema.journal.insert(), row | {"at": moment})
         first, second = await tx.execute(text("SELECT at, undone, notable, summary FROM journal"))
     assert first == second
+
+
+@pytest.mark.parametrize(("lap", "expected"), [(0.004, 1), (0.03, 2), (0, 2)], ids=["busy", "too busy", "idle"])
+async def test_a_commit_waits_a_little_for_others_only_while_the_loop_is_busy(
+    database, fights, commits, monkeypatch, lap, expected
+):
+    clock = itertools.count(0, lap)
+    monkeypatch.setattr(sharing, "perf_counter", lambda: next(clock))
+    first = asyncio.create_task(database.write_shared("first", steps(fights[0])))
+    for _ in range(6):
+        await asyncio.sleep(0)
+    await asyncio.gather(first, database.write_shared("second", steps(fights[1])))
+    assert len(commits) == expected
