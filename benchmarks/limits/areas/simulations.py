@@ -17,7 +17,9 @@ async def run(bench: Bench) -> None:
     await bench.past("a million runs", gm, "encounter simulate", runs=1_000_000)
     async with bench.case("20,000 duels"):
         await _finished(await gm.send("encounter simulate", runs=MOST_RUNS))
-    async with bench.case("the same, stopped") as result:
+    # These must outlast the first report of progress, which brings the Stop button.
+    gm = await _fight(bench, 1, "hp=300")
+    async with bench.case("longer ones, stopped") as result:
         begun = await answered(gm.send("encounter simulate", runs=MOST_RUNS))
         await answered(gm.press(begun.answer, "Stop"))
         if "You stopped it" not in (await _finished(begun)).text:
