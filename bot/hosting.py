@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 # Docker kills a container ten seconds after asking it to stop.
 FINISH_WITHIN = 8.0
 _CONNECT_WITHIN = 30.0
-# What discord.py calls the tasks in which it runs commands, and listeners such as those of buttons and trackers.
+# What discord.py calls the tasks in which it runs commands, and listeners such as those of buttons.
 _IN_FLIGHT = ("CommandTree-invoker", "discord.py: on_")
 _CLOSE_CODES = {
     4004: setup_advice.REJECTED,
@@ -137,7 +137,7 @@ async def _finish(bot: FirstStrike) -> None:
     leaving = [asyncio.create_task(shard.disconnect()) for shard in bot.shards.values()]
     try:
         async with asyncio.timeout(FINISH_WITHIN):
-            # A command's last act is to start its tracker's edit, so one look is not enough.
+            # An interaction may still arrive while the shards are leaving, so one look is not enough.
             while busy := [task for task in asyncio.all_tasks() if task.get_name().startswith(_IN_FLIGHT)]:
                 await asyncio.wait(busy)
             await asyncio.gather(*leaving, return_exceptions=True)

@@ -25,6 +25,7 @@ from tests.fake_discord import BotProcess, Exchange, FakeDiscord, Member
 MOST_WAIT = 0.25
 MOST_GROWTH = 250
 REFUSED_WITHIN = 1.0
+CHANNELS = 20
 HEADING = f"{'took s':>8}{'wait ms':>9}{'loop ms':>9}{'grew MB':>9}"
 
 _PATIENCE = 240
@@ -61,6 +62,11 @@ class Bench:
     def gm(self) -> Member:
         """The GM of a new server. `gm.channel.member("ann")` is a player there."""
         return self.discord.channel().member("gm", manages_server=True)
+
+    def gm_in_many_channels(self) -> list[Member]:
+        """The GM of a new server, in each of `CHANNELS` channels there."""
+        gm = self.gm()
+        return [gm.at(self.discord.channel(guild=gm.channel.guild)) for _ in range(CHANNELS)]
 
     async def prepare(self, member: Member, command: str, /, **options: Any) -> Exchange:
         """Give a command that must work."""

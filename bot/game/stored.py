@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+from typing import Any, ClassVar, Self, dataclass_transform
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.dataclasses import dataclass
@@ -19,10 +19,6 @@ class Stored(BaseModel):
     """A record outside a fight, or the shape of what a game keeps in a `slot`."""
 
     model_config = _STRICT
-
-    if not TYPE_CHECKING:
-        # Pydantic's own checks nothing here that mypy has not, and takes ten times as long.
-        __setattr__ = object.__setattr__
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(Field,))

@@ -1,6 +1,6 @@
 """An encounter as a document and as JSON at once. A command changes few combatants, so the rest are not made again."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Container, Mapping
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
@@ -30,17 +30,19 @@ class Dump(NamedTuple):
     parts: Parts
 
 
-def dump(encounter: Encounter, earlier: Parts, touched: Set[object] | None = None) -> Dump:
+def dump(encounter: Encounter, earlier: Parts, touched: Container[object] | None = None) -> Dump:
     """What `model_dump` would give, with the `earlier` parts of the combatants who are as they were.
 
     If it is known who was `touched`, the others are not even looked at.
     """
-    combatants, parts = encounter.combatants, dict(earlier)
-    if list(combatants) != list(earlier):
-        parts = {key: earlier.get(key) or _part(key, combatant) for key, combatant in combatants.items()}
-    for key in earlier.keys() & parts if touched is None else earlier.keys() & touched & parts.keys():
-        if (part := _part(key, combatants[key])).text != earlier[key].text:
-            parts[key] = part
+    parts = {}
+    for key, combatant in encounter.combatants.items():
+        part = earlier.get(key)
+        if part is None or touched is None or key in touched:
+            fresh = _part(key, combatant)
+            if part is None or part.text != fresh.text:
+                part = fresh
+        parts[key] = part
     head = encounter.model_dump(mode="json", exclude=_APART)
     text = f'{to_json(head)[:-1].decode()},"combatants":{{{",".join(map(_TEXT, parts.values()))}}}}}'
     head["combatants"] = dict(zip(parts, map(_DOCUMENT, parts.values()), strict=True))

@@ -1,10 +1,11 @@
 """A small action's reply is worded while it is committed. It may be sent only if that very commit holds."""
 
+import asyncio
+
 import pytest
-from sqlalchemy import update
 
 from bot.service.cards import dealing
-from bot.store import database, schema
+from bot.store import database
 from bot.store.database import Conflict
 
 HIT, MISS = [3, 3, 3, 2], [1, 2, 3]
@@ -38,12 +39,18 @@ async def test_it_is_worded_once_and_a_crowd_s_only_afterwards(duel, worded):
     assert worded == [("Rat 1 and Rat 2 attack Tam", False)]
 
 
+async def test_a_secret_roll_has_a_reply_of_its_own_and_none_is_worded_early(duel, worded):
+    assert (await duel.ann("check", skill="see", visibility="private")).private
+    assert worded == []
+
+
 async def test_the_reply_to_an_attempt_that_failed_is_dropped(duel, worded, monkeypatch):
     commit, failures = database._commit, [Conflict()]
 
     async def fail_once(tx):
         if failures:
-            await tx.execute(update(schema.encounters).values(tracker_id=schema.encounters.c.tracker_id))
+            # As in a real commit, the loop runs meanwhile, and the reply is worded.
+            await asyncio.sleep(0)
             raise failures.pop()
         await commit(tx)
 

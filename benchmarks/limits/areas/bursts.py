@@ -8,12 +8,11 @@ from itertools import cycle
 from benchmarks.limits.areas.fights import HALF, STATS, WEAPONS, place_two_hosts
 from benchmarks.limits.areas.files import heroes
 from benchmarks.limits.areas.maps import cavern
-from benchmarks.limits.bench import Bench, answered
+from benchmarks.limits.bench import CHANNELS, Bench, answered
 from bot.limits import MAX_CHARACTERS
 from tests.fake_discord import Exchange
 
 AT_ONCE = 100
-CHANNELS = 20
 
 
 async def run(bench: Bench) -> None:
@@ -29,8 +28,7 @@ async def _bursts(bench: Bench, sends: Mapping[str, Callable[[], Awaitable[Excha
 
 
 async def _in_many_channels(bench: Bench) -> None:
-    first = bench.gm()
-    gms = [first.at(bench.discord.channel(guild=first.channel.guild)) for _ in range(CHANNELS)]
+    gms = bench.gm_in_many_channels()
     for gm in gms:
         await bench.prepare(gm, "encounter start")
         await bench.prepare(gm, "init add", name="Orc", count=2 * HALF, group="Horde", stats=STATS, weapon=WEAPONS)

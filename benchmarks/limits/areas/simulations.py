@@ -2,14 +2,13 @@
 
 import asyncio
 
-from benchmarks.limits.bench import Bench, answered
+from benchmarks.limits.bench import CHANNELS, Bench, answered
 from bot.game.encounter import MAX_COMBATANTS
 from bot.game.rehearsal.runs import MOST_RUNS
 from bot.service.rehearsal.simulating import SECONDS
 from tests.fake_discord import Exchange, Member
 
 HALF = MAX_COMBATANTS // 2
-CHANNELS = 20
 
 
 async def run(bench: Bench) -> None:
@@ -43,8 +42,7 @@ async def run(bench: Bench) -> None:
 
 async def _in_many_channels(bench: Bench) -> None:
     """No command is in flight while these turns are played, and their trackers and cards drawn."""
-    first = bench.gm()
-    gms = [first.at(bench.discord.channel(guild=first.channel.guild)) for _ in range(CHANNELS)]
+    gms = bench.gm_in_many_channels()
     for gm in gms:
         await _fight(bench, HALF, "hp=100000", gm)
         await _onto_a_map(bench, gm)

@@ -108,7 +108,8 @@ async def take(rules: RulesService, caller: Caller, command: Command) -> Reply:
             raise
 
     try:
-        done = await rules.scenes.change(caller, overrulable(command, rule), place, head_start.word)
+        meanwhile = None if command.secret else head_start.word
+        done = await rules.scenes.change(caller, overrulable(command, rule), place, meanwhile)
     except Objection as objection:
         return await objected(rules, caller, objection, "anyway", command.model_copy(update=pins), *remedies)
     if command.visibility == "public":
